@@ -10,6 +10,7 @@ import openpyxl
 import pandas as pd
 import pyreadstat
 import pytest
+from builders.ods import ods, ods_cell, ods_row, ods_table
 from support import EXPORTS, needs_shared, ratings_of, read_files
 
 from irrflow.model.errors import InputError
@@ -48,33 +49,6 @@ def xlsx(path, sheets=None, merge=(), cells=None):
     return path
 
 
-def ods_cell(value, attributes=""):
-    return (
-        f'<table:table-cell office:value-type="string" {attributes}>'
-        f"<text:p>{value}</text:p></table:table-cell>"
-    )
-
-
-def ods_row(cells, repeats=1):
-    return f'<table:table-row table:number-rows-repeated="{repeats}">{cells}</table:table-row>'
-
-
-def ods(path, rows=None):
-    """Write as LibreOffice does, with the sheet's empty remainder as one repeated row."""
-    rows = rows or [ods_row("".join(map(ods_cell, row))) for row in [HEADER, *ROWS]]
-    rest = ods_row('<table:table-cell table:number-columns-repeated="1024"/>', 1_000_000)
-    with zipfile.ZipFile(path, "w") as archive:
-        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
-        archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
-        archive.writestr(
-            "content.xml",
-            '<office:document-content><office:body><office:spreadsheet><table:table table:name="S">'
-            f"{''.join(rows)}{rest}</table:table></office:spreadsheet></office:body>"
-            "</office:document-content>",
-        )
-    return path
-
-
 WRITERS = {
     "commas.csv": delimited(",", "utf-8", "\n"),
     "excel.csv": delimited(";", "utf-8-sig"),
@@ -83,7 +57,7 @@ WRITERS = {
     "unicode.txt": delimited("\t", "utf-16"),
     "data.tsv": delimited("\t", "utf-8"),
     "data.xlsx": xlsx,
-    "data.ods": ods,
+    "data.ods": lambda path: ods_table(path, [HEADER, *ROWS]),
     "data.sav": lambda path: pyreadstat.write_sav(pd.DataFrame(RECORDS), path),
     "data.dta": lambda path: pyreadstat.write_dta(pd.DataFrame(RECORDS), path),
     "data.json": lambda path: path.write_text(json.dumps(RECORDS)),

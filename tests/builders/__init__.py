@@ -1,0 +1,1 @@
+"""Writers of simulated files, which the tests and the benchmarks share."""
