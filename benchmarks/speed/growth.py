@@ -1,85 +1,81 @@
-"""Each command at a usual size and at ten times that."""
+"""Each command, and ``check`` with each reader, at a usual size and at ten times that."""
 
 import contextlib
-from collections.abc import Callable
+import shutil
+import sys
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
-from benchmarks.speed import inputs
-from benchmarks.speed.timing import IRRFLOW, apart, is_wanted, timed
+from benchmarks.speed import inputs, segments, tables
+from benchmarks.speed.tables import Case
+from benchmarks.speed.timing import IRRFLOW, is_wanted, script, timed
 
-USUAL_ITEMS = 5000
+SIZES = (5000, 50_000)
+WARM_UP_ITEMS = 200
 
 
-def study(*command: str) -> Callable[[int], list[str]]:
+def study(*command: str) -> Case:
     def prepare(items: int) -> list[str]:
         inputs.study(Path(), 4, items, 3)
-        return list(command)
+        return [*IRRFLOW, *command]
 
     return prepare
-
-
-def table(name: str, save: Callable[[pd.DataFrame, str], object]) -> Callable[[int], list[str]]:
-    def prepare(items: int) -> list[str]:
-        save(inputs.long(inputs.LABELS[inputs.codes(items, 3)]), name)
-        return ["check", name]
-
-    return prepare
-
-
-def several_codes(items: int) -> list[str]:
-    first, second = (inputs.LABELS[inputs.codes(items, 3, seed)] for seed in (0, 1))
-    inputs.long(np.char.add(np.char.add(first, "; "), second)).to_csv("sets.csv", index=False)
-    return ["check", "sets.csv", "--level", "multi"]
 
 
 def trainee(items: int) -> list[str]:
-    study("certify")(items)
     for name, column in zip(("key", "trainee"), inputs.codes(items, 2).T, strict=True):
         pd.DataFrame({"v0": inputs.LABELS[column]}).to_csv(f"{name}.csv", index_label="item")
-    return ["certify", "trainee.csv", "--key", "key.csv"]
+    return study("certify", "trainee.csv", "--key", "key.csv")(items)
 
 
-def events(items: int) -> list[str]:
-    frame = inputs.long(inputs.LABELS[inputs.codes(items, 2)])
-    frame["video"], place = divmod(frame.pop("item"), 100)
-    frame["onset"] = (place * 5 + np.random.default_rng(0).random(len(frame))).round(2)
-    frame["offset"] = frame["onset"] + 3
-    frame.to_csv("events.csv", index=False)
-    options = "--bin 0.1 --item video --rater rater --onset onset --offset offset --code value"
-    return ["check", "events.csv", *options.split()]
+def page(goal: str) -> Case:
+    return lambda items: [sys.executable, script("page"), goal, *tables.CASES["CSV"](items)]
 
 
-CASES = {
-    "`check`, CSV": table("r.csv", lambda frame, name: frame.to_csv(name, index=False)),
-    "`check`, Excel": table("r.xlsx", lambda frame, name: frame.to_excel(name, index=False)),
-    "`check`, Stata": table("r.dta", lambda frame, name: frame.to_stata(name, write_index=False)),
-    "`check`, JSON": table("r.json", lambda frame, name: frame.to_json(name, orient="records")),
-    "`check`, several codes": several_codes,
-    "`check`, timed events": events,
+COMMANDS = {
+    "`check`": lambda items: [*IRRFLOW, "check", *tables.CASES["CSV"](items)],
     "`certify`": trainee,
     "`sample`": study("sample", "--coder", "new"),
     "`consensus`": study("consensus"),
     "`run`": study("run"),
+    "The page, to the preview": page("preview"),
+    "The page, to the report": page("report"),
 }
 
 
-def _prepared(title: str, items: int) -> list[str]:
-    return CASES[title](items)
+def _prepared(folder: Path, case: Case, items: int) -> list[str]:
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir()
+    with contextlib.chdir(folder):
+        return case(items)
+
+
+def _whole(scratch: Path, case: Case, items: int) -> tuple[float, float]:
+    command = _prepared(scratch / "growth", case, items)
+    with contextlib.chdir(scratch / "growth"):
+        return timed(command, repeats=1)[:2]
+
+
+def _without_start_up(scratch: Path, case: Case, items: int) -> tuple[float, float]:
+    small, folder = scratch / "warm_up", scratch / "growth"
+    _prepared(small, case, WARM_UP_ITEMS)
+    arguments = ["check", *_prepared(folder, case, items), "--json"]
+    _, mb, seconds = timed([sys.executable, script("warmed"), small, folder, *arguments], 1)
+    return float(seconds), mb
 
 
 def growth(scratch: Path) -> None:
-    sizes = (USUAL_ITEMS, 10 * USUAL_ITEMS)
-    print("\n| Command | {:,} items | {:,} items | Time grows |\n|---|---|---|---|".format(*sizes))
-    for number, title in enumerate(CASES):
-        if not is_wanted(f"Growth {title}"):
-            continue
-        runs = []
-        for items in sizes:
-            (folder := scratch / f"growth_{number}_{items}").mkdir()
-            with contextlib.chdir(folder):
-                runs.append(timed([*IRRFLOW, *apart(_prepared, title, items)], repeats=1))
-        cells = " | ".join(f"{seconds:.1f} s, {mb:,.0f} MB" for seconds, mb, _ in runs)
-        print(f"| {title} | {cells} | {runs[1][0] / runs[0][0]:.1f}× |", flush=True)
+    for heading, cases, measure in (
+        ("Command", COMMANDS, _whole),
+        ("Reader", tables.CASES | segments.CASES, _without_start_up),
+    ):
+        sizes = " | ".join(f"{items:,} items" for items in SIZES)
+        print(f"\n| {heading} | {sizes} | Time grows | Memory grows |\n|---|---|---|---|---|")
+        for title, case in cases.items():
+            if not is_wanted(f"Growth {title}"):
+                continue
+            runs = [measure(scratch, case, items) for items in SIZES]
+            cells = [f"{seconds:.2f} s, {mb:,.0f} MB" for seconds, mb in runs]
+            cells += (f"{large / usual:.1f}×" for usual, large in zip(*runs, strict=True))
+            print(f"| {title} | {' | '.join(cells)} |", flush=True)

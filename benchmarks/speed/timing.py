@@ -1,10 +1,8 @@
 """Timing whole commands."""
 
-import os
 import shutil
 import subprocess
 import sys
-import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
@@ -18,8 +16,12 @@ def is_wanted(title: str) -> bool:
     return not sys.argv[1:] or any(word in title for word in sys.argv[1:])
 
 
+def script(name: str) -> Path:
+    return Path(__file__).with_name(f"{name}.py")
+
+
 def apart(function: Callable, *arguments: object) -> Any:
-    """A command's peak memory starts at its parent's, so large inputs are made elsewhere."""
+    """Make a large input in another process, which gives its memory back."""
     with ProcessPoolExecutor(1, get_context("fork")) as pool:
         return pool.submit(function, *arguments).result()
 
@@ -30,13 +32,10 @@ def timed(command: list, repeats: int = 3, cold: Path | None = None) -> tuple[fl
     for _ in range(repeats):
         for name in ("results", ".snakemake") if cold else ():
             shutil.rmtree(cold / name, ignore_errors=True)
-        start = time.perf_counter()
-        with subprocess.Popen(
-            command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
-        ) as process:
-            output = process.stdout.read()
-            _, status, usage = os.wait4(process.pid, 0)
-        if status:
-            raise SystemExit(f"{command} failed")
-        runs.append((time.perf_counter() - start, usage.ru_maxrss / 1000, output))
+        launch = [sys.executable, "-S", script("launcher"), *command]
+        done = subprocess.run(launch, capture_output=True, check=False)
+        if done.returncode:
+            raise SystemExit(f"{command} failed:\n{done.stderr.decode()}")
+        output, _, figures = done.stdout.rpartition(b"\n")
+        runs.append((*map(float, figures.split()), output))
     return min(runs)

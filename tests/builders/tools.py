@@ -111,7 +111,7 @@ def google_forms(folder, study=STUDY):
         "Any comments?",
     ]
     rows = [
-        [f"{moment(n):1/%m/%Y %X}", coder, item, tone, ""]
+        [f"{moment(n):%d/%m/%Y %X}", coder, item, tone, ""]
         for n, (item, coder, tone) in enumerate(study)
     ]
     return [table(folder / "a.csv", header, rows)], expected(study), {"header": 1}
