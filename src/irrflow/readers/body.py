@@ -55,13 +55,16 @@ def _is_figure(text: str) -> bool:
     return is_formula or numerals.is_number(text) or vocabulary.is_summary(text)
 
 
-def with_even_rows(table: Table, lengths: Ints, width: int, *, ends_abruptly: bool) -> Table:
+def with_even_rows(
+    table: Table, lengths: Ints, width: int, *, ends_abruptly: bool, row_names: bool = True
+) -> Table:
     """Refuse rows that spill past the header or break off, since their cells may have moved.
 
     ``lengths`` are those of all rows of the file, and ``width`` is the header's.
+    ``row_names`` allows each row a first cell that the header lacks.
     """
     own = lengths[table.rows - 1]
-    if len(table) > 1 and (own == width + 1).all() and _has_row_names(table):
+    if row_names and len(table) > 1 and (own == width + 1).all() and _has_row_names(table):
         return replace(table, header=["", *table.header[:-1]])
     spilled = table.cells_filled(range(width, len(table.columns))) > 0
     if spilled.any():
@@ -70,7 +73,7 @@ def with_even_rows(table: Table, lengths: Ints, width: int, *, ends_abruptly: bo
             "Put quotation marks around cells that hold the separator (such as 2,5), or save the file as xlsx.",
             tuple(table.rows[spilled].tolist()),
         )
-    is_last = len(table) > 2 and table.rows[-1] == len(lengths)
+    is_last = len(table) > 1 and table.rows[-1] == len(lengths)
     if ends_abruptly and is_last and own[-1] < own[:-1].min():
         raise table.origin.error(
             "The file ends in the middle of this row, so it seems to be cut off.",

@@ -129,6 +129,7 @@ def test_variables_filters_and_a_coder_who_saw_nothing(read):
         ("onset,offset,code\n1,,a\n", "row 2: .*no offset"),
         ("onset,offset,code\n1,2,a\n3,4", "row 3: .*middle"),
         ("onset,offset,code\n1,2,a\n1,2,a\n1,5,2,a\n", "row 4: .*more cells"),
+        ("onset,offset,code\n1,5,7,a\n2,5,8,b\n", "rows 2, 3: .*more cells"),
         ("onset;offset;code\n1,500;2,500;a\n", "--decimal"),
         ("time,code,status\n1,a,start\n", "row 2: .*never stops"),
         ("time,code,status\n1,a,stop\n", "row 2: .*has not started"),

@@ -1,23 +1,12 @@
 """Plain columns that share a scale: each is a rater or, where rows are raters, an item."""
 
-from itertools import pairwise
-
 from irrflow.model.errors import Choice, InputError, listed, quoted
 from irrflow.readers import vocabulary
-from irrflow.readers.detect.columns import MOST_COMPARED, ambiguous, candidates, profile
+from irrflow.readers.detect.columns import MOST_COMPARED, ambiguous, candidates, compact, profile
 from irrflow.readers.layout import has_column_layout
 from irrflow.readers.options import Reading, option
 from irrflow.readers.profile import Profile
 from irrflow.readers.table import Table
-
-
-def compact(table: Table, positions: list[int]) -> list[str]:
-    """Return selectors, with a long run of columns written as a range."""
-    if len(positions) > 8 and all(b == a + 1 for a, b in pairwise(positions)):
-        by_name = f"{table.name(positions[0])}..{table.name(positions[-1])}"
-        short = len(by_name) < 60 and table.matches(by_name) == positions
-        return [by_name if short else f"#{positions[0] + 1}-{positions[-1] + 1}"]
-    return [table.selector(position) for position in positions]
 
 
 def with_items_across(table: Table, options: Reading) -> Reading:

@@ -1,6 +1,7 @@
 """Helpers that the detection steps share."""
 
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 from irrflow.model.errors import Choice, InputError, Problem
 from irrflow.readers import vocabulary
@@ -9,6 +10,8 @@ from irrflow.readers.profile import Profile
 from irrflow.readers.table import Column, Table
 
 MOST_COMPARED = 12
+MOST_LISTED = 8
+LONGEST_NAME = 60
 
 
 def profile(table: Table, position: int) -> Profile:
@@ -72,6 +75,18 @@ def common(tables: Sequence[Table], positions: Iterable[int]) -> list[str]:
         selector
         for selector in selectors
         if all(len(table.matches(selector)) == 1 for table in tables)
+    ]
+
+
+def compact(table: Table, positions: list[int]) -> list[str]:
+    """Return selectors, with a long run of columns as a range and a long name as a position."""
+    if len(positions) > MOST_LISTED and all(b == a + 1 for a, b in pairwise(positions)):
+        by_name = f"{table.name(positions[0])}..{table.name(positions[-1])}"
+        usable = len(by_name) < LONGEST_NAME and table.matches(by_name) == positions
+        return [by_name if usable else f"#{positions[0] + 1}-{positions[-1] + 1}"]
+    return [
+        name if len(name := table.selector(position)) < LONGEST_NAME else f"#{position + 1}"
+        for position in positions
     ]
 
 

@@ -6,11 +6,11 @@ from statistics import fmean
 
 from irrflow.model.errors import Choice, listed
 from irrflow.readers import vocabulary
-from irrflow.readers.detect.across import compact
 from irrflow.readers.detect.columns import (
     MOST_COMPARED,
     ambiguous,
     candidates,
+    compact,
     free_columns,
     profile,
 )

@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from irrflow.readers import containers
+from irrflow.readers.body import with_even_rows
 from irrflow.readers.containers.text import decoded, read_delimited
 from irrflow.readers.header import Grid, find_table
 from irrflow.readers.labels import fold
@@ -51,7 +52,11 @@ def _table(grid: Grid, options: Reading) -> Table | None:
     for index, row in enumerate(top):
         if table.rows[index] == options.header if options.header else _is_header(row, options):
             body = table.take(slice(index + 1, None))
-            _check_lengths(body, grid, int(grid.lengths[table.rows[index] - 1]))
+            width = int(grid.lengths[table.rows[index] - 1])
+            # Onsets never repeat, so those split at a decimal comma would pass for row names.
+            body = with_even_rows(
+                body, grid.lengths, width, ends_abruptly=grid.ends_abruptly, row_names=False
+            )
             body = replace(body, header=row, first_row=int(table.rows[index]) + 1)
             return _with_boris_block(body, top[:index])
     return None if options.onset else _elan_export(table)
@@ -65,18 +70,6 @@ def _is_header(row: list[str], options: Reading) -> bool:
     others = (*headings.OFFSET, *headings.DURATION, *headings.CODE)
     named = {fold(name) for name in (options.offset, options.code) if name}
     return headings.find(row, others) is not None or bool(named & set(map(fold, row)))
-
-
-def _check_lengths(body: Table, grid: Grid, width: int) -> None:
-    """Cells beyond the header mean that a separator, such as a decimal comma, has shifted them."""
-    if len(long := body.rows[body.cells_filled(range(width, len(body.columns))) > 0]):
-        cause = f"This row has more cells than the header's {width}."
-        raise body.origin.error(
-            cause, "Put quotation marks around cells that hold the separator.", (int(long[0]),)
-        )
-    if grid.ends_abruptly and len(body) and grid.lengths[body.rows[-1] - 1] < width:
-        cause = "The file ends in the middle of this row."
-        raise body.origin.error(cause, "Export it again.", (int(body.rows[-1]),))
 
 
 def _with_boris_block(table: Table, above: list[list[str]]) -> Table:

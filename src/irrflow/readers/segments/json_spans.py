@@ -15,6 +15,14 @@ from irrflow.readers.segments.opening import AGAIN
 from irrflow.readers.segments.parts import Export, Sitting, Track
 from irrflow.readers.table import Origin
 from irrflow.readers.tools import doccano, label_studio
+from irrflow.readers.tools.label_studio_tasks import (
+    Annotation,
+    Task,
+    holds_tasks,
+    option_text,
+    tasks,
+    who,
+)
 
 NOT_A_SPAN = "not a span of plain text"
 DOCCANO_VARIABLE = "label"
@@ -98,14 +106,14 @@ def _doccano(file: Records, left_out: Counter[str], options: Reading) -> Iterato
         for name in ("annotations", "label", "labels", "entities"):
             for span in file.list_in(record, name, number):
                 if isinstance(span, dict) and "start_offset" in span:
-                    who = field_text(span.get("user")) if is_legacy else user
+                    rater = field_text(span.get("user")) if is_legacy else user
                     parts = [span.get(key) for key in ("start_offset", "end_offset", "label")]
                 elif isinstance(span, list):
-                    who, parts = user, [*span, None, None, None]
+                    rater, parts = user, [*span, None, None, None]
                 else:
                     left_out[NOT_A_SPAN] += 1
                     continue
-                reading = readings.setdefault(who, _Reading(number, source, who, text))
+                reading = readings.setdefault(rater, _Reading(number, source, rater, text))
                 reading.add(file, parts[:2], "", DOCCANO_VARIABLE, [field_text(parts[2])])
         for reading in readings.values():
             reading.is_unsure = not reading.selections and not record.get("cats")
@@ -113,14 +121,13 @@ def _doccano(file: Records, left_out: Counter[str], options: Reading) -> Iterato
 
 
 def _label_studio(file: Records, left_out: Counter[str], options: Reading) -> Iterator[_Reading]:
-    tasks = [_task(file, *entry) for entry in zip(file.records, file.numbers, strict=True)]
-    fields = _text_fields(tasks)
+    found = list(tasks(file, left_out) if holds_tasks(file) else _minimal_tasks(file))
+    fields = _text_fields(found)
     shown = list(dict.fromkeys(fields.values()))
-    for task in tasks:
+    for task in found:
         source = _source(file, task.data | {"id": task.id}, task.number, options)
         texts = {name: Text(field_text(task.data.get(name))) for name in shown}
-        left_out["a cancelled annotation"] += task.cancelled
-        for rater, results in task.annotations:
+        for rater, results, _ in task.annotations:
             readings = {
                 name: _Reading(
                     task.number, f"{source} {name}" if shown[1:] else source, rater, text
@@ -138,40 +145,18 @@ def _label_studio(file: Records, left_out: Counter[str], options: Reading) -> It
             yield from readings.values()
 
 
-@dataclass(eq=False)
-class _Task:
-    number: int
-    id: str
-    data: Record
-    annotations: list[tuple[str, list[Record]]] = field(default_factory=list)
-    cancelled: int = 0
-
-
-def _task(file: Records, record: Record, number: int) -> _Task:
-    data = record.get("data")
-    task = _Task(
-        number, field_text(record.get("id", number)), data if isinstance(data, dict) else record
-    )
-    key = next((key for key in ("annotations", "completions") if key in record), None)
-    if key is None and record.get("annotator"):  # JSON-min has a record per annotation
+def _minimal_tasks(file: Records) -> Iterator[Task]:
+    """JSON-min has a record for each annotation, with the task's fields beside the answers."""
+    for record, number in zip(file.records, file.numbers, strict=True):
         results = [
             {"from_name": name, "value": value}
             for name, values in record.items()
             if isinstance(values, list)
             for value in values
         ]
-        task.annotations.append((_who(record["annotator"]), results))
-    for annotation in file.objects_in(record, key, number) if key else []:
-        if any(field_text(annotation.get(flag)) == "true" for flag in ("was_cancelled", "skipped")):
-            task.cancelled += 1
-        else:
-            results = file.objects_in(annotation, "result", number)
-            task.annotations.append((_who(annotation.get("completed_by")), results))
-    return task
-
-
-def _who(user: object) -> str:
-    return field_text(user.get("email") or user.get("id") if isinstance(user, dict) else user)
+        rater = who(record.get(label_studio.RATER))
+        annotations = [Annotation(rater, results, record)] if rater else []
+        yield Task(number, field_text(record.get("id", number)), record, annotations, record)
 
 
 def _codes(result: Record) -> list[str]:
@@ -183,19 +168,19 @@ def _codes(result: Record) -> list[str]:
         return []
     kinds = (value.get(kind) for kind in ("labels", "choices", "taxonomy"))
     codes = next((kind for kind in kinds if isinstance(kind, list)), [])
-    return [" > ".join(map(field_text, c)) if isinstance(c, list) else field_text(c) for c in codes]
+    return list(map(option_text, codes))
 
 
 def _quote(result: Record) -> str:
     return field_text(result["value"].get("text")).replace("\\n", "\n")
 
 
-def _text_fields(tasks: list[_Task]) -> dict[str, str]:
+def _text_fields(found: list[Task]) -> dict[str, str]:
     """A result names the tag that showed its text, not the field; the quotes reveal the field."""
     votes: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    for task in tasks:
+    for task in found:
         texts = {name: text for name, text in task.data.items() if isinstance(text, str)}
-        spans = (one for _, results in task.annotations for one in results if _codes(one))
+        spans = (one for each in task.annotations for one in each.results if _codes(one))
         for tag, result in {field_text(one.get("to_name")): one for one in spans}.items():
             quote, start = _quote(result), offsets.position(result["value"]["start"]) or 0
             votes[tag].update(

@@ -8,31 +8,19 @@ from itertools import pairwise
 
 from irrflow.model.errors import Choice, InputError, Problem, quoted
 from irrflow.readers import numerals, vocabulary
+from irrflow.readers.detect.columns import LONGEST_NAME, compact
 from irrflow.readers.labels import MISSING, fold, label_key, tidy
 from irrflow.readers.options import option
 from irrflow.readers.table import Column, Table
 from irrflow.readers.tools.questions import is_rating
 
 MOST = 0.8
-LONGEST_NAME = 60
 _ABOUT_THE_RATER = re.compile(r"(?i)\b(consent|your (age|gender|sex)|how old are you)\b")
 _Group = list[int]
 
 
 def pooled(table: Table, positions: Sequence[int]) -> Column:
     return Column.stacked([table.columns[position] for position in positions])
-
-
-def selectors(table: Table, positions: _Group) -> list[str]:
-    if len(positions) > 4 and positions[-1] - positions[0] == len(positions) - 1:
-        by_name = f"{table.name(positions[0])}..{table.name(positions[-1])}"
-        usable = len(by_name) < LONGEST_NAME and table.matches(by_name) == positions
-        return [by_name if usable else f"#{positions[0] + 1}-{positions[-1] + 1}"]
-    names = map(table.selector, positions)
-    return [
-        name if len(name) < LONGEST_NAME else f"#{position + 1}"
-        for position, name in zip(positions, names, strict=True)
-    ]
 
 
 def find(table: Table, questions: dict[int, str]) -> dict[str, _Group]:
@@ -193,7 +181,7 @@ def _unclear(table: Table, cause: str, groups: list[_Group]) -> InputError:
         Choice(
             f"{len(own)} columns from {quoted(table.name(own[0]), 40)} (#{own[0] + 1}) to #{own[-1] + 1}",
             "item_columns",
-            selectors(table, own),
+            compact(table, own),
         )
         for own in groups[:9]
     ]

@@ -9,10 +9,10 @@ from irrflow.model.errors import quoted
 from irrflow.readers import vocabulary
 from irrflow.readers.containers import Source
 from irrflow.readers.containers.records import Record, Records, field_text, flattened, parsed
-from irrflow.readers.labels import fold
 from irrflow.readers.options import Reading
 from irrflow.readers.table import Column, Table
 from irrflow.readers.tools import codes, matching, shaping
+from irrflow.readers.tools.label_studio_tasks import Annotation, holds_tasks, option_text, tasks
 from irrflow.readers.tools.questions import chose_ratings, rating_columns
 
 NAME = "Label Studio"
@@ -35,32 +35,16 @@ class _Export:
 
 def recognises(source: Source) -> bool:
     names = set(source.header if isinstance(source, Table) else source.fields)
-    if isinstance(source, Records) and any(map(_is_task, source.records)):
+    if isinstance(source, Records) and holds_tasks(source):
         return True
     stamped = "lead_time" in names or {"annotation_id", "created_at"} <= names
     return stamped and {"id", RATER} <= names
 
 
-def _is_task(record: Record) -> bool:
-    annotations = record.get("annotations", record.get("completions"))
-    return isinstance(annotations, list) and any(
-        isinstance(one, dict)
-        and ("completed_by" in one or "was_cancelled" in one or _has_tags(one))
-        for one in annotations
-    )
-
-
-def _has_tags(annotation: Record) -> bool:
-    results = annotation.get("result")
-    return isinstance(results, list) and any(
-        isinstance(one, dict) and "from_name" in one for one in results
-    )
-
-
 def read(sources: Sequence[Source], options: Reading) -> list[Table]:
     exports = [
         _of_tasks(source)
-        if isinstance(source, Records) and any(map(_is_task, source.records))
+        if isinstance(source, Records) and holds_tasks(source)
         else _of_rows(source)
         for source in sources
     ]
@@ -128,44 +112,33 @@ def _of_tasks(file: Records) -> _Export:
     left_out: Counter[str] = Counter()
     data: dict[str, str] = {}
     rated: dict[str, None] = {}
-    for task, number in zip(file.records, file.numbers, strict=True):
-        key = "annotations" if "annotations" in task else "completions"
-        annotations = file.objects_in(task, key, number)
-        left_out["a task with no annotation"] += not annotations
-        left_out["a draft"] += len(file.list_in(task, "drafts", number))
-        left_out["a model's prediction"] += len(file.list_in(task, "predictions", number))
-        fields = flattened({"data": task.get("data") or {}})
+    for task in tasks(file, left_out):
+        fields = flattened(task.data, prefix="data.")
         about = {name: _UPLOAD.sub("", text) for name, text in fields}
         data |= about
-        about |= {"id": field_text(task.get("id", number)), "inner_id": task.get("inner_id", "")}
-        for annotation in annotations:
-            if any(
-                fold(field_text(annotation.get(k))) == "true" for k in ("was_cancelled", "skipped")
-            ):
-                left_out["a cancelled annotation"] += 1
-                continue
-            own = {name: annotation.get(name) for name in _OF_ANNOTATION} | _who(annotation)
-            answers, typed = _answers(file, annotation, number, {*about, *own})
+        about |= {"id": task.id, "inner_id": task.record.get("inner_id", "")}
+        for annotation in task.annotations:
+            own = _about(annotation)
+            answers, typed = _answers(file, annotation.results, task.number, {*about, *own})
             rated |= dict.fromkeys(name for name in answers if name not in typed)
             rows.append(about | own | answers)
-            numbers.append(number)
+            numbers.append(task.number)
     table = Records(file.origin, rows, numbers).table()
     return _Export(replace(table, left_out=+left_out), list(data), list(rated))
 
 
-def _who(annotation: Record) -> Record:
-    user = annotation.get("completed_by")
-    if not isinstance(user, dict):
-        return {RATER: user}
-    return {RATER: user.get("email") or user.get("id"), "completed_by.id": user.get("id")}
+def _about(annotation: Annotation) -> Record:
+    own = {name: annotation.record.get(name) for name in _OF_ANNOTATION} | {RATER: annotation.rater}
+    user = annotation.record.get("completed_by")
+    return own | {"completed_by.id": user.get("id")} if isinstance(user, dict) else own
 
 
 def _answers(
-    file: Records, annotation: Record, number: int, reserved: set[str]
+    file: Records, results: list[Record], number: int, reserved: set[str]
 ) -> tuple[dict[str, str], set[str]]:
     """Return each tag's answer, and the tags that hold typed text."""
     values, typed = defaultdict(list), set()
-    for result in file.objects_in(annotation, "result", number):
+    for result in results:
         if result.get("type") == "relation":
             continue
         name, value = result.get("from_name"), result.get("value")
@@ -190,10 +163,7 @@ def _answer(value: object) -> str:
     if _OF_REGION & value.keys():
         return _REGIONS
     if isinstance(paths := value.get("taxonomy"), list):
-        return codes.joined(
-            " > ".join(map(field_text, path)) if isinstance(path, list) else field_text(path)
-            for path in paths
-        )
+        return codes.joined(map(option_text, paths))
     if "text" in value:
         return field_text(value["text"])
     kinds = (

@@ -9,6 +9,7 @@ import numpy as np
 
 from irrflow.model.errors import Choice, InputError, Problem, listed, quoted
 from irrflow.readers import vocabulary
+from irrflow.readers.detect.columns import compact
 from irrflow.readers.labels import fold
 from irrflow.readers.layout import has_column_layout
 from irrflow.readers.options import Reading, option
@@ -231,7 +232,7 @@ def _with_items_across(
             _check_one_answer_each(table, own, form, options)
     if len(found) == 1:
         (own,) = found.values()
-        return shaping.with_preset(tables, who | {"item_columns": batteries.selectors(table, own)})
+        return shaping.with_preset(tables, who | {"item_columns": compact(table, own)})
     if different := [each for each in tables if each.header != table.header]:
         raise different[0].origin.error(
             f"Its questions are not those of {table.origin}.",
