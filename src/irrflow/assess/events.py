@@ -23,6 +23,9 @@ from irrflow.stats.tally import Crosstab
 
 DEFAULT_ONSET_TOLERANCE = 1.0
 MOST_PAIRED = 10
+# More bins than any recording has, and few enough for the integers of an array.
+FARTHEST_REACH = 1e18
+CROWDED = "too many events lie within the tolerance of one another to be matched"
 Streams = defaultdict[tuple[int, int], list[Event]]
 
 
@@ -53,9 +56,8 @@ def event_estimates(battery: Battery) -> Iterator[Estimate]:
             else []
         )
         if sources and analysis.tolerance:
-            found.append(
-                _tolerant(battery, pair, int(analysis.tolerance / (ratings.unit.bin or 1) + 1e-9))
-            )
+            bins = analysis.tolerance / (ratings.unit.bin or 1)
+            found.append(_tolerant(battery, pair, int(min(bins + 1e-9, FARTHEST_REACH))))
         yield from (
             replace(one, pair=(ratings.raters[pair[0]], ratings.raters[pair[1]])) for one in found
         )
@@ -71,13 +73,12 @@ def _matching(
     confidence: float,
 ) -> list[Estimate]:
     tolerance = DEFAULT_ONSET_TOLERANCE if tolerance is None else tolerance
-    links = [
-        (cluster, ours, theirs)
-        for cluster, source in enumerate(sources)
-        for ours, theirs in events.matched(
-            streams[source, pair[0]], streams[source, pair[1]], tolerance
-        )
-    ]
+    links = []
+    for number, source in enumerate(sources):
+        pairs = events.matched(streams[source, pair[0]], streams[source, pair[1]], tolerance)
+        if pairs is None:
+            return [Estimate(name, None, CROWDED) for name in ("event_agreement", "event_kappa")]
+        links += [(number, ours, theirs) for ours, theirs in pairs]
     if not links:
         return []
     cluster, first, second = np.array(
@@ -148,7 +149,12 @@ def _tolerant(battery: Battery, pair: tuple[int, int], reach: int) -> Estimate:
 
 def _kappa_of_states(lengths: np.ndarray, ours: np.ndarray, theirs: np.ndarray) -> float | None:
     """Pooled over present/absent states, which for one code at a time is Cohen's kappa."""
-    sets, codes = np.unique(np.vstack([ours, theirs]), axis=0, return_inverse=True)
+    states = np.vstack([ours, theirs])
+    codes = np.zeros(len(states), np.intp)
+    for byte in np.packbits(states, axis=1).T:  # np.unique sorts whole rows many times slower
+        codes = np.unique(codes * 256 + byte, return_inverse=True)[1]
+    sets = np.zeros((codes.max() + 1, states.shape[1]), bool)
+    sets[codes] = states
     first, second = codes.reshape(2, -1)
     return cohen_kappa(
         Crosstab(first, second, lengths.astype(float), len(sets)).tally, Hamming(sets)

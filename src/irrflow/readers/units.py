@@ -22,6 +22,7 @@ from irrflow.readers.cleaning import as_notes
 from irrflow.readers.entries import Entries
 from irrflow.readers.labels import natural_key
 from irrflow.readers.options import Reading, option
+from irrflow.readers.segments.times import LONGEST_SECONDS
 from irrflow.readers.sets import as_sets, interpreted_codes
 from irrflow.readers.table import Column
 
@@ -32,6 +33,8 @@ _PIECES = {
         r"[^\s\ufeff][^\r\n\u2029]*?(?:[.!?…][\"'”’)\]]*(?=[ \t]+[^a-z\s])|[。！？]|(?=[ \t]*(?:[\r\n\u2029]|\Z)))"
     ),
 }
+# A rater, a code, and the units from the first up to the last.
+_Mark = tuple[str, int, int, int]
 
 
 @dataclass(frozen=True)
@@ -72,6 +75,9 @@ def _bins_before(time: int, width: int) -> int:
 
 def unit_of(kind: str, options: Reading) -> Unit:
     if kind == "events" and options.bin:
+        if options.bin > LONGEST_SECONDS:
+            cause = f"A bin of {options.bin:g} seconds is longer than any recording."
+            raise InputError(Problem(cause, f"Correct it, as in {option('bin', '0.1')}."))
         return Unit("bin", "recording", options.bin)
     if kind == "spans" and options.unit:
         return Unit(options.unit, "document")
@@ -190,23 +196,26 @@ def _coded(
 
 
 def _runs(
-    ruler: _Ruler, team: list[str], own: list[tuple[Segment, int]]
+    ruler: _Ruler, team: list[str], own: list[_Mark]
 ) -> Iterator[tuple[int, int, list[frozenset[int]]]]:
     """Sweep one source, and yield each stretch with the codes that each rater has on it."""
-    changes: defaultdict[int, list[tuple[str, int, int]]] = defaultdict(
+    changes: defaultdict[int, list[tuple[int, int, int]]] = defaultdict(
         list, {0: [], ruler.n_units: []}
     )
-    for segment, code in own:
-        first, last = (min(max(edge, 0), ruler.n_units) for edge in ruler.covered(segment))
-        if first < last:
-            changes[first].append((segment.rater, code, 1))
-            changes[last].append((segment.rater, code, -1))
-    depth: dict[str, Counter[int]] = {rater: Counter() for rater in team}
+    seats = {rater: seat for seat, rater in enumerate(team)}
+    for rater, code, first, last in own:
+        changes[first].append((seats[rater], code, 1))
+        changes[last].append((seats[rater], code, -1))
+    depths: list[dict[int, int]] = [{} for _ in team]
+    states: list[frozenset[int]] = [frozenset()] * len(team)
+    known: dict[frozenset[int], frozenset[int]] = {}  # equal sets share their memory
     for first, last in pairwise(sorted(changes)):
-        for rater, code, step in changes[first]:
-            depth[rater][code] += step
-        depth = {rater: +codes for rater, codes in depth.items()}
-        yield first, last, [frozenset(depth[rater]) for rater in team]
+        for seat, code, step in changes[first]:
+            if depth := depths[seat].pop(code, 0) + step:
+                depths[seat][code] = depth
+            state = frozenset(depths[seat])
+            states[seat] = known.setdefault(state, state)
+        yield first, last, states.copy()
 
 
 def _variable(
@@ -218,18 +227,23 @@ def _variable(
     options: Reading,
 ) -> Ratings:
     codes, coded, notes = _coded(name, segments, raters, options)
-    by_source: defaultdict[str, list[tuple[Segment, int]]] = defaultdict(list)
+    by_source: defaultdict[str, list[_Mark]] = defaultdict(list)
     for segment, code in coded:
-        by_source[segment.source].append((segment, code))
-        first, last = rulers[segment.source].covered(segment)
-        notes["segments that cover no unit"] += first >= last
+        ruler = rulers[segment.source]
+        first, last = ruler.covered(segment)
+        first, last = max(first, 0), min(last, ruler.n_units)
+        if first < last:
+            by_source[segment.source].append((segment.rater, code, first, last))
+        else:
+            notes["segments that cover no unit"] += 1
     names: list[str] = []
     rater: list[int] = []
     runs, item, sets = [], [], []
     for number, (source, team) in enumerate(teams.items()):
+        seats = list(map(raters.index, team))
         for first, last, states in _runs(rulers[source], team, by_source[source]):
             item += [len(names)] * len(team)
-            rater += map(raters.index, team)
+            rater += seats
             sets += states
             names.append(rulers[source].name(source, first, last))
             runs.append((number, first, last - first))

@@ -1,5 +1,6 @@
 """Comparing two coders' timed events: with a tolerance in time, and event by event."""
 
+from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from irrflow.model.ratings import Bools, Floats, Ints
 
 OVERLAP = 0.8
+MOST_NEIGHBOURS = 200
 
 
 def with_tolerance(
@@ -38,18 +40,26 @@ class Event:
 
 def matched(
     first: list[Event], second: list[Event], tolerance: float
-) -> list[tuple[Event | None, Event | None]]:
+) -> list[tuple[Event | None, Event | None]] | None:
     """Link events one to one, nearest onsets first (after Bakeman et al., 2009).
 
     Events of one code link if their onsets lie within the tolerance or they overlap by 80%
     of the longer. Those left link across codes in the same way, and the rest stay alone.
+    Return None where each event has so many candidates that the work would grow with the square.
     """
     second = sorted(second, key=lambda event: event.onset)
-    onsets = np.array([event.onset for event in second])
+    onsets = [event.onset for event in second]
+    windows = []
+    for ours in first:
+        reach = max(tolerance, (ours.offset - ours.onset) * (1 - OVERLAP) / OVERLAP) + 1e-9
+        windows.append(
+            range(bisect_left(onsets, ours.onset - reach), bisect_right(onsets, ours.onset + reach))
+        )
+    if sum(map(len, windows)) > MOST_NEIGHBOURS * (len(first) + len(second)):
+        return None
     links = []
     for i, ours in enumerate(first):
-        reach = max(tolerance, (ours.offset - ours.onset) * (1 - OVERLAP) / OVERLAP) + 1e-9
-        for j in range(*np.searchsorted(onsets, [ours.onset - reach, ours.onset + reach]).tolist()):
+        for j in windows[i]:
             theirs = second[j]
             gap = abs(ours.onset - theirs.onset)
             shared = min(ours.offset, theirs.offset) - max(ours.onset, theirs.onset)

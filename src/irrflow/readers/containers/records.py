@@ -17,6 +17,8 @@ _SPACE = re.compile(r"\s*")
 _RIS_LINE = re.compile(r"([A-Z][A-Z0-9]) {1,2}-(?: |$)")
 # pandas writes NaN for an empty cell.
 _CONSTANTS = {"NaN": None, "Infinity": "Infinity", "-Infinity": "-Infinity"}
+# An escaped backslash, a whole pair of surrogates, or half of a pair.
+_ESCAPES = re.compile(r"\\\\|\\u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|(\\u[dD][89a-fA-F]\w\w)")
 _DECODER = json.JSONDecoder(
     parse_float=str, parse_int=str, parse_constant=_CONSTANTS.get, strict=False
 )
@@ -38,8 +40,9 @@ class Records:
         """Give each record a row, and each field, however nested, a column."""
         flat = [dict(flattened(record, list_text)) for record in self.records]
         header = list(dict.fromkeys(name for record in flat for name in record))
-        if len(header) > limits.COLUMNS:
-            raise limits.exceeded(self.origin.file, f"{limits.COLUMNS:,} columns")
+        if len(header) > limits.COLUMNS or len(header) * len(flat) > limits.CELLS:
+            most = f"{limits.COLUMNS:,} columns and {limits.CELLS:,} cells"
+            raise limits.exceeded(self.origin.file, most)
         rows = ([record.get(name, "") for name in header] for record in flat)
         # Rows are told apart by their numbers, so those that share a record are counted afresh.
         distinct = len(set(self.numbers)) == len(self.numbers)
@@ -62,6 +65,8 @@ class Records:
 
 
 def field_text(value: object) -> str:
+    if isinstance(value, str):
+        return value
     if isinstance(value, list):
         return "; ".join(map(field_text, value))
     if isinstance(value, dict):
@@ -73,7 +78,9 @@ def flattened(
     record: Record, list_text: ListText | None = None, prefix: str = ""
 ) -> Iterator[tuple[str, str]]:
     for name, value in record.items():
-        if isinstance(value, dict):
+        if isinstance(value, str):
+            yield prefix + name.strip(), value
+        elif isinstance(value, dict):
             yield from flattened(value, list_text, f"{prefix}{name.strip()}.")
         elif list_text and isinstance(value, list):
             yield prefix + name.strip(), list_text(value)
@@ -81,10 +88,17 @@ def flattened(
             yield prefix + name.strip(), field_text(value)
 
 
+def _encodable(text: str) -> str:
+    """A text that a browser cut within an emoji ends in half of it, which cannot be written out."""
+    if "\\ud" not in text and "\\uD" not in text:
+        return text
+    return _ESCAPES.sub(lambda match: r"\ufffd" if match[1] else match[0], text)
+
+
 def parsed(cell: str) -> object:
     """Return the JSON that a cell holds, or None."""
     try:
-        value = _DECODER.decode(cell)
+        value = _DECODER.decode(_encodable(cell))
     except (json.JSONDecodeError, RecursionError):
         return None
     return None if _is_too_deep(value) else value
@@ -96,7 +110,7 @@ def read_records(origin: Origin, text: str) -> Records:
     text = text.removeprefix("\ufeff")
     if origin.path.suffix.lower() == ".ris":
         return _references(origin, text)
-    documents = list(_documents(origin, text))
+    documents = list(_documents(origin, _encodable(text)))
     if len(documents) == 1:
         documents = list(enumerate(_listed(documents[0][1]), 1))
     for number, record in documents:
@@ -142,7 +156,8 @@ def _documents(origin: Origin, text: str) -> Iterator[tuple[int, Any]]:
             raise origin.error(cause, "Export the file again.") from None
         except RecursionError:
             raise too_deep from None
-        if _is_too_deep(document):
+        brackets = text.count("[", start, end) + text.count("{", start, end)
+        if brackets > limits.JSON_DEPTH and _is_too_deep(document):
             raise too_deep
         yield line, document
 
@@ -180,9 +195,13 @@ def _rows_of_frame(document: Record) -> list[Record] | None:
     inner = list(dict.fromkeys(key for part in parts for key in part))
     if all(map(str.isdecimal, document)) and not all(map(str.isdecimal, inner)):
         return parts if _counts_rows(document) else [{"key": k} | v for k, v in document.items()]
-    if _counts_rows(inner):
-        return [{name: part.get(key) for name, part in document.items()} for key in inner]
-    return None
+    if not _counts_rows(inner):
+        return None
+    rows: dict[str, Record] = {key: {} for key in inner}
+    for name, part in document.items():
+        for key, value in part.items():
+            rows[key][name] = value
+    return list(rows.values())
 
 
 def _counts_rows(keys: Iterable[str]) -> bool:

@@ -87,7 +87,7 @@ def _values(text: str, arguments: list[str]) -> list[str] | None:
         text = text[1:-1]
     elif arguments != [""]:
         return None
-    values = [text] if len(arguments) == 1 else _VALUE.findall(text + ",")
+    values = [text] if len(arguments) == 1 else _VALUE.findall(text + " ,")
     if len(values) > len(arguments):
         return None
     return [re.sub(r"\\(.)", r"\1", value).strip() for value in values]

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
+from operator import and_
 from typing import NamedTuple
 
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
@@ -47,6 +48,12 @@ class Text:
             [match.start() - before for before, match in enumerate(breaks)],
         )
 
+    @property
+    def matters(self) -> Counting:
+        """Which of the three questions change a position in this text."""
+        emoji, breaks = self._doubles
+        return Counting(bool(emoji), bool(breaks), self.stored.startswith("\ufeff"))
+
     def located(
         self, selections: Sequence[Selection], counting: Counting
     ) -> list[tuple[int, int] | None]:
@@ -76,11 +83,16 @@ def likeliest(documents: Sequence[tuple[Text, Sequence[Selection]]], usual: Coun
     )
     scores = dict.fromkeys(countings, 0)
     for text, selections in documents:
-        if text.stored.isascii() and "\r" not in text.stored:
+        # Countings that differ only in what this text lacks give it the same score.
+        matters = text.matters
+        if not any(matters):
             continue
+        fits: dict[Counting, int] = {}
         for counting in countings:
-            spans = zip(text.located(selections, counting), selections, strict=True)
-            scores[counting] += sum(_fit(text.plain, span, one.quote) for span, one in spans)
+            if (own := Counting(*map(and_, counting, matters))) not in fits:
+                spans = zip(text.located(selections, own), selections, strict=True)
+                fits[own] = sum(_fit(text.plain, span, one.quote) for span, one in spans)
+            scores[counting] += fits[own]
     best = max(countings, key=scores.__getitem__)
     return best if scores[best] >= scores[usual] + MARGIN else usual
 

@@ -78,17 +78,25 @@ def _template(wording: str) -> str:
 
 def _by_scale(table: Table, asked: dict[int, str]) -> list[_Group]:
     """Join columns that share a label or their wording. All numbers count as one label."""
-    groups: list[tuple[set[str], _Group]] = []
+    groups: dict[int, tuple[set[str], _Group]] = {}
+    homes: dict[str, int] = {}
     for position, wording in asked.items():
         labels = set(map(label_key, table.columns[position].counts)) - MISSING
         marks = {"0" if numerals.is_number(label) else label for label in labels}
-        if len(_template(wording).split()) > 1:
-            marks.add(f"?{_template(wording)}")
-        joined = [group for group in groups if group[0] & marks]
-        groups = [group for group in groups if not group[0] & marks]
-        members = [member for _, own in joined for member in own]
-        groups.append((marks.union(*(own for own, _ in joined)), sorted([*members, position])))
-    return [members for _, members in groups]
+        if len((template := _template(wording)).split()) > 1:
+            marks.add(f"?{template}")
+        joined = {homes[mark] for mark in marks if mark in homes}
+        # The others move into the largest, so that a long run is never copied.
+        home = max(joined, key=lambda one: len(groups[one][1]), default=position)
+        own_marks, members = groups.pop(home, (set(), []))
+        for other_marks, others in map(groups.pop, joined - {home}):
+            marks |= other_marks
+            members += others
+        own_marks |= marks
+        members.append(position)
+        homes |= dict.fromkeys(marks, home)
+        groups[home] = (own_marks, members)
+    return [sorted(members) for _, members in groups.values()]
 
 
 def _families(group: _Group, key: Callable[[int], str]) -> list[_Group]:
@@ -154,11 +162,12 @@ def _check_range(table: Table, group: _Group) -> None:
     for position in group:
         values = numerals.parse(list(table.columns[position].counts))[0]
         highest[position] = max((value for value in values if value is not None), default=0)
-    for low, high in pairwise(sorted(highest.values())):
+    for low, high in pairwise(sorted(set(highest.values()))):
+        if not (1 <= low < high / 2 and low <= 11):
+            continue
         usual = [position for position in group if highest[position] <= low]
         odd = set(group) - set(usual)
-        at_an_end = bool(odd & {group[0], group[-1]})
-        if 1 <= low < high / 2 and low <= 11 and len(usual) > len(odd) and at_an_end:
+        if len(usual) > len(odd) and odd & {group[0], group[-1]}:
             cause = f"{quoted(table.name(min(odd)))} has higher numbers than the other columns, so it may not be an item."
             raise _unclear(table, cause, [usual, group])
 

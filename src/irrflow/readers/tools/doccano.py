@@ -28,8 +28,9 @@ def recognises(source: Source) -> bool:
         return any(map(_is_example, source.records))
     if "label" not in names or "annotation_approver" in names:
         return "label" in names and "user" in names
-    several = any("#" in text.strip("#") for text in source["label"].counts)
-    return "Comments" in names and (len(names) == 4 or several)
+    return "Comments" in names and (
+        len(names) == 4 or any("#" in text.strip("#") for text in source["label"].counts)
+    )
 
 
 def _is_example(record: Record) -> bool:

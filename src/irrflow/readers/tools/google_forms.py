@@ -12,6 +12,7 @@ from irrflow.readers.tools import shaping, survey
 from irrflow.readers.tools.shaping import bare
 
 NAME = "Google Forms"
+OPENING_ROWS = 1000
 
 
 def _names(text: str) -> frozenset[str]:
@@ -39,19 +40,19 @@ _DOWNLOADED = re.compile(r"\d{4}/\d\d/\d\d .{0,4}\d{1,2}:\d\d:\d\d .*[A-Z]{3}")
 def recognises(source: Source) -> bool:
     if not isinstance(source, Table) or len(source.header) < 3:
         return False
-    source = source.take(slice(ROWS_EXAMINED))
     first, *questions = source.header
-    times = list(source.columns[0].counts)
+    sample = source.columns[0].take(slice(ROWS_EXAMINED))
+    opening = list(filter(None, sample.cells(OPENING_ROWS)))[:20]
+    is_downloaded = all(map(_DOWNLOADED.match, opening))
+    is_stamped = bare(first) in _TIMESTAMPS and all(map(_MOMENT.match, opening))
     if (
-        not times
-        or 2 * len(times) <= len(source)
+        not (opening and (is_downloaded or is_stamped))
+        or 2 * len(sample.counts) <= len(sample.codes)
         or sum(map(vocabulary.is_one_rater, questions)) > 1
     ):
         return False
-    if all(map(_DOWNLOADED.match, times[:20])):
+    if is_downloaded:
         return True
-    if bare(first) not in _TIMESTAMPS or not all(map(_MOMENT.match, times[:20])):
-        return False
     # Times above two columns called Ana and Ben are the items of a hand-kept sheet.
     return len(set(questions)) < len(questions) or any(
         "?" in name or " " in name or bare(name) in _ACCOUNTS or vocabulary.names_the_rater(name)

@@ -1,6 +1,7 @@
 """Qualtrics: a row per response, under one, two or three header rows."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -81,7 +82,8 @@ def read(sources: Sequence[Source], options: Reading) -> list[Table]:
     }
     tables = []
     for table, own in split:
-        unique = {text: p for p, text in enumerate(own) if text and own.count(text) == 1}
+        uses = Counter(own)
+        unique = {text: p for p, text in enumerate(own) if text and uses[text] == 1}
         tables.append(shaping.with_synonyms(_finished(table, options), unique, options))
     accounts = [p for name in _ACCOUNTS if (p := shaping.find(first, name)) is not None]
     return survey.laid_out(tables, survey.Form(questions, [","], accounts), options)

@@ -37,29 +37,21 @@ _UNTICKED = ("", "0", "unchecked")
 def recognises(source: Source) -> bool:
     if not isinstance(source, Table) or len(source.header) < 2:
         return False
-    header, ids = source.header, source.columns[0].counts
+    header, ids = source.header, source.columns[0]
     if _is_dictionary(source) or any(name.startswith("redcap_") for name in header):
         return True
     if {_INSTRUMENT[1], _INSTANCE[1]} <= set(header):
         return True
-    if {match[2] for text in ids if "--" in text and (match := _DOUBLE.fullmatch(text))} == {
-        "1",
-        "2",
-    }:
+    doubles = (_DOUBLE.fullmatch(text) for text in shaping.sampled(ids) if "--" in text)
+    if {match[2] for match in doubles if match} == {"1", "2"}:
         return True
     ends = [position for position in range(len(header)) if _is_status(source, position)]
     if any(header[position] == "Complete?" for position in ends):
-        return "Event Name" in header or len(ids) == len(source)
+        return "Event Name" in header or len(ids.counts) == len(source)
     is_record = header[0] == "record_id" or any(map(_CHECKBOX.fullmatch, header))
     closes_a_form = len(header) - 1 in ends and len(header) - 2 not in ends
-    return (
-        bool(ends)
-        and len(ids) == len(source)
-        and (
-            is_record
-            or (closes_a_form and header[0].islower() and "2" in source.columns[-1].counts)
-        )
-    )
+    is_form = closes_a_form and header[0].islower() and "2" in source.columns[-1].counts
+    return bool(ends) and (is_record or is_form) and len(ids.counts) == len(source)
 
 
 def _is_dictionary(table: Table) -> bool:

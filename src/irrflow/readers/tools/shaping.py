@@ -15,6 +15,7 @@ from irrflow.readers.options import Reading
 from irrflow.readers.table import Column, Table
 
 Preset = dict[str, Any]
+PAIRS_SAMPLED = 5000
 
 
 def bare(name: str) -> str:
@@ -24,6 +25,13 @@ def bare(name: str) -> str:
 
 def as_table(source: Source) -> Table:
     return source if isinstance(source, Table) else source.table()
+
+
+def sampled(column: Column) -> list[str]:
+    """Return pairs of neighbouring cells from all over a column, however its rows are sorted."""
+    rows = np.arange(len(column.codes))
+    step = len(rows) // PAIRS_SAMPLED + 1
+    return column.take(np.union1d(rows[::step], rows[1::step])).cells()
 
 
 def find(table: Table, *names: str) -> int | None:

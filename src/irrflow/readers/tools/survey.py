@@ -1,6 +1,7 @@
 """The layout of a form's responses: who rated, and whether items are rows or columns."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import combinations
@@ -162,12 +163,13 @@ def _asks_for_item(wording: str) -> bool:
 
 def _item_question(table: Table, free: dict[int, str], rater: int | None) -> list[str]:
     """An id recurs between raters, and seldom within the responses of one."""
+    uses = Counter(free.values())
     named = [
         position
         for position, wording in free.items()
         if (_asks_for_item(wording) or _asks_for_item(table.header[position]))
         and 2 * table.columns[position].filled.sum() > len(table)
-        and list(free.values()).count(wording) == 1
+        and uses[wording] == 1
     ]
     if rater is None:
         named = [p for p in named if len(named) < 3 or vocabulary.names_the_item(free[p])]
@@ -218,7 +220,7 @@ def _with_items_across(
 ) -> list[Table]:
     table = shaping.as_one(tables)
     found = batteries.find(table, free)
-    others = [p for p in free if not any(p in own for own in found.values())]
+    others = sorted(set(free).difference(*found.values()))
     if anonymous and not options.rater_from and (pair := _crossed(table, others)):
         cause = (
             f"{' and '.join(quoted(table.name(p)) for p in pair)} may say who rated which item. "
