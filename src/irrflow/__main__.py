@@ -1,4 +1,11 @@
-from irrflow.cli import main
+"""The command. Worker processes import this module again, and need none of the rest."""
 
-if __name__ == "__main__":  # the typesetter's process imports this module again
+
+def main() -> None:
+    from irrflow import cli
+
+    cli.main()
+
+
+if __name__ == "__main__":
     main()

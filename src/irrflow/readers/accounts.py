@@ -36,10 +36,11 @@ def account_for(
 
     for entries in gathered:
         mark(entries, slice(None), _UNUSABLE)
-    for entries in counted:
-        mark(entries, slice(None), _ALONE)
-    for entries in counted:
-        mark(entries, np.bincount(entries.item)[entries.item] > 1, _USED)
+    alone = [(np.bincount(entries.item) == 1)[entries.item] for entries in counted]
+    for entries, which in zip(counted, alone, strict=True):
+        mark(entries, which, _ALONE)
+    for entries, which in zip(counted, alone, strict=True):
+        mark(entries, ~which, _USED)
 
     names = {entries.name for entries in counted}
     accounts = []

@@ -34,12 +34,25 @@ class _Index:
     """Numbers texts in order of first sight."""
 
     def __init__(self) -> None:
-        self.numbers: defaultdict[str, int] = defaultdict(count().__next__)
+        self._only: list[str] = []  # most studies have one table, which needs no dictionary
+        self._numbers: dict[str, int] = {}
+
+    def texts(self) -> list[str]:
+        return self._only or list(self._numbers)
+
+    def numbered(self, texts: list[str]) -> Ints:
+        numbers = self._numbers
+        if not (numbers or self._only) and len(set(texts)) == len(texts):
+            self._only = texts
+            return np.arange(len(texts))
+        numbers.update(zip(self._only, count()))
+        self._only = []
+        return np.array([numbers.setdefault(text, len(numbers)) for text in texts], np.intp)
 
     def of(self, column: Column) -> Ints:
         used = np.flatnonzero(np.bincount(column.codes, minlength=len(column.texts)))
         numbers = np.zeros(len(column.texts), np.intp)
-        numbers[used] = [self.numbers[column.texts[code].strip()] for code in used.tolist()]
+        numbers[used] = self.numbered(column.trimmed[used].tolist())
         return numbers[column.codes]
 
 
@@ -109,7 +122,7 @@ class _Melt:
 
     def _header_items(self, slot: Slot, ids: Column | None, length: int) -> Ints:
         if ids is None:
-            return np.full(length, self.items.numbers[slot.item or ""])
+            return np.full(length, self.items.numbered([slot.item or ""])[0])
         names = [f"{text.strip()} / {slot.item}" for text in ids.texts]
         return self.items.of(Column(ids.codes, names))
 
@@ -138,9 +151,9 @@ class _Melt:
 
     def finished(self, tables: list[Table], problems: Problems) -> Gathered:
         """Raters and groups are put in natural order, so that row order changes nothing."""
-        items = list(self.items.numbers)
+        items = self.items.texts()
         raters, rater_places = in_natural_order(self.raters.names())
-        groups, group_places = in_natural_order(list(self.groups.numbers))
+        groups, group_places = in_natural_order(self.groups.texts())
         variables = []
         for name, pieces in self.pieces.items():
             problems += _conflicting_labels(name, pieces)
@@ -149,7 +162,7 @@ class _Melt:
             variables.append(replace(entries, rater=rater_places[entries.rater], group=group))
         cluster = None
         with problems.collecting():
-            clusters = list(self.clusters.numbers)
+            clusters = self.clusters.texts()
             cluster = identity.cluster_of_items(self.memberships, items, clusters, self.options)
         return Gathered(variables, tables, items, cluster, tuple(groups), self.raters.respelled)
 

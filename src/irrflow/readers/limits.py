@@ -19,3 +19,8 @@ LARGEST_SCORE = 1e15
 def exceeded(file: str, what: str) -> InputError:
     mend = "Export only the columns and rows that hold ratings, or split the file into batches."
     return InputError(Problem(f"It is beyond irrflow's limit of {what}.", mend, file))
+
+
+def check_grid(file: str, width: int, height: int) -> None:
+    if width > COLUMNS or width * height > CELLS:
+        raise exceeded(file, f"{COLUMNS:,} columns and {CELLS:,} cells")

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import compress, count, islice, zip_longest
+from itertools import count, islice, zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -59,17 +59,25 @@ class Column:
         return Column(changed.codes[self.codes], changed.texts)
 
     def take(self, rows: Bools | Ints | slice) -> "Column":
-        return replace(self, codes=self.codes[rows])
+        taken = replace(self, codes=self.codes[rows])
+        if "trimmed" in vars(self):  # the texts are the same, and may be a million
+            vars(taken)["trimmed"] = self.trimmed
+        return taken
+
+    @cached_property
+    def trimmed(self) -> NDArray[np.object_]:
+        """The texts without surrounding space."""
+        return np.fromiter(map(str.strip, self.texts), object, len(self.texts))
 
     @cached_property
     def filled(self) -> Bools:
-        return self.test(str.strip)
+        return self.trimmed.astype(bool)[self.codes]
 
     @cached_property
     def counts(self) -> Counter[str]:
         """How often each trimmed, non-empty text occurs."""
         tally = np.bincount(self.codes, minlength=len(self.texts))
-        trimmed = Column.of(map(str.strip, compress(self.texts, tally.tolist())))
+        trimmed = Column.of(self.trimmed[tally > 0].tolist())
         totals = np.bincount(trimmed.codes, tally[tally > 0]).astype(np.intp)
         found = Counter(dict(zip(trimmed.texts, totals.tolist(), strict=True)))
         del found[""]
@@ -85,8 +93,7 @@ def columns_of(rows: Iterable[Sequence[str]], file: str) -> tuple[list[Column], 
     while batch := list(islice(source, BATCH_ROWS)):
         lengths.append(np.fromiter(map(len, batch), np.intp, len(batch)))
         width = max(int(lengths[-1].max()), len(indexes))
-        if width > limits.COLUMNS or width * (height + len(batch)) > limits.CELLS:
-            raise limits.exceeded(file, f"{limits.COLUMNS:,} columns and {limits.CELLS:,} cells")
+        limits.check_grid(file, width, height + len(batch))
         while len(indexes) < width:
             indexes.append(defaultdict(count(1).__next__, {"": 0}))
             parts.append([np.zeros(height, np.int32)])

@@ -1,5 +1,6 @@
 """Delimited text: CSV, TSV and their relatives."""
 
+import _csv
 import csv
 import re
 from collections import Counter
@@ -7,16 +8,19 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain, islice
 
+import numpy as np
 from charset_normalizer import from_bytes
 
+from irrflow.model.ratings import Ints
 from irrflow.readers import limits
 from irrflow.readers.header import Grid
 from irrflow.readers.options import option
-from irrflow.readers.table import Origin, columns_of
+from irrflow.readers.table import Column, Origin, columns_of
 
 # In order of preference: a comma is also a decimal mark, so it wins no ties.
 SEPARATORS = "\t;|,"
 ROWS_SAMPLED = 200
+BULK_CHARACTERS = 1_000_000
 _BLOCK = re.compile(r"(?s).{1,1000000}[^\r\n]*\r?\n?")
 _LINE = re.compile(r"[^\r\n]*(?:\r*\n|\r)|[^\r\n]+")
 
@@ -39,7 +43,7 @@ def _lines(text: str) -> Iterator[str]:
     return chain.from_iterable(_LINE.findall(block[0]) for block in _BLOCK.finditer(text))
 
 
-def _rows(text: str, separator: str) -> Iterator[list[str]]:
+def _rows(text: str, separator: str) -> "_csv.Reader":
     return csv.reader(_lines(text), delimiter=separator, skipinitialspace=True, strict=True)
 
 
@@ -68,11 +72,34 @@ def _separator(text: str, suffix: str) -> str:
     return " " if suffix in (".txt", ".dat", ".prn") and len(widths) == 1 else ","
 
 
+def _in_bulk(text: str, separator: str, file: str) -> tuple[list[Column], Ints] | None:
+    """Titles make the first rows uneven, so those are read one by one."""
+    if len(text) < BULK_CHARACTERS or separator not in SEPARATORS:
+        return None
+    if "\r" in text and "\r\r" in text:  # one line break here, but two to Arrow
+        return None
+    from irrflow.readers.containers.bulk import even_columns
+
+    reader = _rows(text, separator)
+    top = list(islice(reader, ROWS_SAMPLED))
+    width = max(map(len, top))
+    limits.check_grid(file, width, len(top))
+    start = sum(len(line.encode()) for line in islice(_lines(text), reader.line_num))
+    columns = even_columns(top, memoryview(text.encode())[start:], separator) if width > 1 else None
+    if columns is None:
+        return None
+    lengths = np.full(len(columns[0].codes), width)
+    limits.check_grid(file, width, len(lengths))
+    lengths[: len(top)] = list(map(len, top))
+    return columns, lengths
+
+
 def read_delimited(origin: Origin, text: str) -> Grid:
     csv.field_size_limit(limits.CELL_CHARACTERS)
     separator = _separator(text, origin.path.suffix.lower())
     try:
-        columns, lengths = columns_of(_rows(text, separator), origin.file)
+        parsed = _in_bulk(text, separator, origin.file)
+        columns, lengths = parsed or columns_of(_rows(text, separator), origin.file)
     except csv.Error:
         raise origin.error(
             "A quotation mark opens a cell here and is not closed at its end, or the file is cut off.",
