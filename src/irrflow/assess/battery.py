@@ -210,7 +210,10 @@ class Battery:
             return self._of_sets(self.ratings.membership)
 
         def kappa(metric: Metric, model: chance.ChanceModel) -> Callable[[], Coefficient]:
-            return lambda: Coefficient(panel.tally, metric, model)
+            is_signed = model is chance.per_rater
+            return lambda: Coefficient(
+                panel.signed_tally if is_signed else panel.tally, metric, model
+            )
 
         found: dict[str, Callable[[], Coefficient]] = {}
         if panel.n_categories:

@@ -31,7 +31,7 @@ def item_view(ratings: Ratings, tolerance: float | None) -> ItemView:
     where = spans(starts[items], panel.size[items])
     points, code = panel.coded
     disagreements = Disagreements(
-        items=[ratings.items[item] for item in panel.item_ids[items].tolist()],
+        items=list(map(ratings.items.__getitem__, panel.item_ids[items].tolist())),
         gap=None if ratings.level == "nominal" and panel.weight is None else gap[items],
         size=panel.size[items],
         rater=panel.rater[where],

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import combinations_with_replacement
 
 import numpy as np
-from scipy import special
+import scipy
 
 from irrflow.model.errors import InputError, Problem
 from irrflow.model.ratings import Floats
@@ -46,7 +46,7 @@ class KappaModel:
         """Analyse the table that n items would give on average."""
         counts, base, knows = self._patterns, np.array(self.prevalence), math.sqrt(kappa)
         rated_as = knows * np.eye(len(base)) + (1 - knows) * base
-        ways = special.gammaln(self.raters + 1) - special.gammaln(counts + 1).sum(
+        ways = scipy.special.gammaln(self.raters + 1) - scipy.special.gammaln(counts + 1).sum(
             axis=1, keepdims=True
         )
         share = np.exp(ways + counts @ np.log(rated_as + 1e-300).T) @ base
@@ -70,7 +70,7 @@ class KappaModel:
         # Disagreements are counts, so the square root of 1 − κ is closer to normal than κ is.
         root = math.sqrt(1 - self.expected)
         se = (self._estimate(n, self.expected).se or 0) / (2 * root)
-        return float(special.ndtr((math.sqrt(1 - high) - root) / se + se / (2 * root)))
+        return float(scipy.special.ndtr((math.sqrt(1 - high) - root) / se + se / (2 * root)))
 
 
 @dataclass(frozen=True)
@@ -91,9 +91,9 @@ class IccModel:
 
     def power(self, n: int, standard: float) -> float:
         df = (n - 1, n * (self.raters - 1))
-        critical = special.fdtri(*df, (1 + self.confidence) / 2)
+        critical = scipy.special.fdtri(*df, (1 + self.confidence) / 2)
         shift = self._variance_ratio(standard) / self._variance_ratio(self.expected)
-        return float(special.fdtrc(*df, critical * shift))
+        return float(scipy.special.fdtrc(*df, critical * shift))
 
 
 Model = KappaModel | IccModel

@@ -6,12 +6,14 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import filterfalse
 
 import numpy as np
+from numpy.typing import NDArray
 
 from irrflow.model.cycle import Draw, DrawSummary
 from irrflow.model.errors import InputError, Problem, listed
-from irrflow.model.ratings import Ratings
+from irrflow.model.ratings import Ints, Ratings
 from irrflow.model.results import SampleCheck
 
 
@@ -49,26 +51,25 @@ def split(
     draws: Sequence[Draw] = (),
 ) -> Split:
     """Part the items into those double-coded, those to add to meet the rule, and the rest."""
-    double: dict[str, None] = {}
-    rated: dict[str, None] = {}
-    for items, most in _most_ratings(variables):
-        rated |= dict.fromkeys(items[most > 0].tolist())
-        double |= dict.fromkeys(items[most > 1].tolist())
-    framed = dict.fromkeys(item for one in draws for item in one.frame)
-    frame = (rated | framed if framed else rated) if item_list is None else dict.fromkeys(item_list)
-    _check_frame(rated, frame, total)
+    ids, most = _most_ratings(variables)
+    double, others = ids[most > 1].tolist(), ids[most == 1].tolist()
+    if item_list is not None:
+        _check_listed(ids[most > 0].tolist(), set(item_list))
+        others = _without(item_list, double)
+    elif draws:
+        others = _without([*others, *(item for one in draws for item in one.frame)], double)
+    n_known = len(double) + len(others)
+    _check_total(n_known, total)
 
     check = SampleCheck(len(double), None, None, rule.minimum, rule.percent, rule.seed)
-    others = [item for item in frame if item not in double]
     if total is None and item_list is None and not others and not draws:
-        return Split(check, list(double), [])
-    n_total = total or len(frame)
+        return Split(check, double, [])
+    n_total = total or n_known
     required = rule.required(n_total)
     # Where the total exceeds the ids in hand, a draw from those alone would not be of the study.
-    to_add = [one.item for draw in draws for one in draw.drawn if one.item not in double]
-    if n_total == len(frame):
-        to_add += rule.draw(set(others) - set(to_add), required - len(double) - len(to_add))
-    added = set(to_add)
+    to_add = _without([one.item for draw in draws for one in draw.drawn], double)
+    if n_total == n_known:
+        to_add += rule.draw(_without(others, to_add), required - len(double) - len(to_add))
     check = SampleCheck(
         n_double_coded=len(double),
         n_total=n_total,
@@ -86,33 +87,45 @@ def split(
         items_to_add=tuple(to_add),
         draw=_summary(draws, double),
     )
-    return Split(check, list(double), [item for item in others if item not in added])
+    return Split(check, double, _without(others, to_add))
 
 
-def _most_ratings(variables: Sequence[Ratings]) -> list[tuple[np.ndarray, np.ndarray]]:
-    """Return each list of ids with its items' largest number of ratings on any variable."""
-    found: dict[int, tuple[np.ndarray, np.ndarray]] = {}
+def _without(items: Sequence[str], unwanted: Iterable[str]) -> list[str]:
+    """Return each of the other items once, in order."""
+    return list(dict.fromkeys(filterfalse(set(unwanted).__contains__, items))) if items else []
+
+
+def _most_ratings(variables: Sequence[Ratings]) -> tuple[NDArray[np.object_], Ints]:
+    """Return all ids, with each one's largest number of ratings on any variable."""
+    ids = variables[0].sampled[0]
+    numbers: dict[str, int] = {}
+    if any(ratings.sampled[0] is not ids for ratings in variables):
+        ids = list(dict.fromkeys(item for ratings in variables for item in ratings.sampled[0]))
+        numbers = {item: number for number, item in enumerate(ids)}
+    most = np.zeros(len(ids), np.intp)
     for ratings in variables:
-        counts = np.bincount(ratings.item, minlength=len(ratings.items))
-        ids, place = ratings.sampled
-        if id(ids) not in found:
-            found[id(ids)] = np.array(ids, dtype=object), np.zeros(len(ids), np.intp)
-        np.maximum.at(found[id(ids)][1], place, counts[ratings.item])
-    return list(found.values())
+        own, place = ratings.sampled
+        if numbers:
+            place = np.array([numbers[item] for item in own], np.intp)[place]
+        np.maximum.at(most, place, np.bincount(ratings.item)[ratings.item])
+    return np.fromiter(ids, object, len(ids)), most
 
 
-def _check_frame(rated: dict[str, None], frame: dict[str, None], total: int | None) -> None:
-    if strangers := [] if frame is rated else [item for item in rated if item not in frame]:
+def _check_listed(rated: list[str], item_list: set[str]) -> None:
+    if strangers := [item for item in rated if item not in item_list]:
         raise InputError(
             Problem(
                 f"The exports rate items that the item list lacks: {listed(strangers)}.",
                 "Add them to the file named in sample.items, or correct their ids.",
             )
         )
-    if total is not None and total < len(frame):
+
+
+def _check_total(n_known: int, total: int | None) -> None:
+    if total is not None and total < n_known:
         raise InputError(
             Problem(
-                f"sample.total is {total:,}, but the files hold {len(frame):,} items.",
+                f"sample.total is {total:,}, but the files hold {n_known:,} items.",
                 "Set sample.total to the number of items in the whole study, or remove it.",
             )
         )

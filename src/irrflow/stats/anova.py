@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
-from scipy import special
+import scipy
 
 from irrflow.model.ratings import Floats
 from irrflow.model.results import AnovaRow
@@ -55,7 +55,7 @@ class Anova:
         if not self.error.ss:
             return None, 0.0
         f = source.ms / self.error.ms
-        return f, float(special.fdtrc(source.df, self.error.df, f))
+        return f, float(scipy.special.fdtrc(source.df, self.error.df, f))
 
     def components(self) -> Components:
         """Return the moment estimates, which may be negative."""

@@ -15,11 +15,22 @@ def sums(index: Ints, values: NDArray[Any] | None, length: int) -> Floats:
 
 def distinct(keys: Ints, bound: int) -> tuple[Ints, Ints]:
     """Return the distinct keys in ``range(bound)``, rising, and how often each occurs."""
-    if bound > 8 * len(keys) + 1024:
+    if _is_sparse(keys, bound):
         return np.unique(keys, return_counts=True)
     counts = np.bincount(keys, minlength=bound)
     present = np.flatnonzero(counts)
     return present, counts[present]
+
+
+def occurrences(keys: Ints, bound: int) -> Ints:
+    """Return how often each entry's key occurs."""
+    if _is_sparse(keys, bound):
+        keys = np.unique(keys, return_inverse=True)[1]
+    return np.bincount(keys)[keys]
+
+
+def _is_sparse(keys: Ints, bound: int) -> bool:
+    return bound > 8 * len(keys) + 1024
 
 
 def renumbered(index: Ints, bound: int) -> tuple[Ints, Ints]:

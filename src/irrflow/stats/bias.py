@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-from scipy import special
+import scipy
 
 from irrflow.model.ratings import Bools, Floats, Ints
 from irrflow.stats.arrays import members, ratio, spans, sums
@@ -33,7 +33,7 @@ class Contrast:
 
     @property
     def p(self) -> Floats:
-        return 2 * special.ndtr(-np.abs(self.z))
+        return 2 * scipy.special.ndtr(-np.abs(self.z))
 
 
 def _compare(
@@ -103,12 +103,12 @@ def severity_and_spread(panel: Panel) -> Iterator[Contrast]:
     own, others, z = _compare(panel, centred**2, 0)
     others = np.maximum(others, 0)
     wide, narrow = np.maximum(own, others), np.minimum(own, others)
-    margin = special.ndtri(1 - ALPHA) * ratio(wide - narrow, np.abs(z))
+    margin = scipy.special.ndtri(1 - ALPHA) * ratio(wide - narrow, np.abs(z))
     rest = (panel.per_item(centred)[panel.item] - centred) / (panel.size[panel.item] - 1)
     # Raters who differ only in noise have a covariance below both of their variances.
     stretched = panel.per_rater(centred * rest) / panel.workload >= narrow
     beyond_noise = stretched | (wide - margin >= NOISE_SD_RATIO**2 * narrow)
-    sure = np.abs(z) > special.ndtri(1 - SPREAD_ALPHA / 2)
+    sure = np.abs(z) > scipy.special.ndtri(1 - SPREAD_ALPHA / 2)
     large = sure & beyond_noise & (wide >= SMALLEST_SD_RATIO**2 * narrow)
     yield Contrast("spread", None, np.sqrt(own), np.sqrt(others), z, large)
 

@@ -35,18 +35,14 @@ def pooled(tally: Tally, metric: Metric, shares: Floats, _pseudo: Floats) -> Cha
 
 def per_rater(tally: Tally, metric: Metric, _shares: Floats, pseudo: Floats) -> Chance:
     """Each rater draws from their own distribution (Cohen, Conger)."""
-    signed = tally.signed
-    if signed is None:
-        raise TypeError("Cohen's and Conger's kappa need to know who gave each rating")
-    raters, n = signed.n_raters, tally.n_items
-    cell = signed.rater * tally.n_codes + signed.code
-    used = sums(cell, tally.weight[signed.row], raters * tally.n_codes).reshape(raters, -1)
+    row, cell, used = tally.by_rater
+    raters, n = len(used), tally.n_items
     boost = (n / used.sum(axis=1))[:, None]
     shares = (used * boost + pseudo) / (n + pseudo.sum())
     slope = metric.expected(shares.sum(axis=0) - shares) * (2 / (raters * (raters - 1)))
     centre = (shares * slope).sum(axis=1, keepdims=True)
     effect = slope - centre
-    row_effect = sums(signed.row, (effect * boost).ravel()[cell], len(tally.weight))
+    row_effect = sums(row, (effect * boost).ravel()[cell], len(tally.weight))
     return Chance(float(centre.sum()) / 2, row_effect, effect.sum(axis=0))
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy import special
+import scipy
 
 from irrflow.model.ratings import Floats, Ints
 from irrflow.stats.arrays import sums
@@ -88,6 +88,6 @@ def _p(earlier: Floats, window: Floats) -> float:
     z = (window[1] - m * mean) / spread**0.5
     skew = third * m * (n - m) * (n - 2 * m) / ((n - 1) * (n - 2)) / spread**1.5
     if skew < 0.01:
-        return float(special.ndtr(-z))
+        return float(scipy.special.ndtr(-z))
     shape = 4 / skew**2
-    return float(special.gammaincc(shape, max(shape + z * shape**0.5, 0)))
+    return float(scipy.special.gammaincc(shape, max(shape + z * shape**0.5, 0)))

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
-from scipy import special
+import scipy
 
 from irrflow.model.ratings import Floats
 from irrflow.model.results import Estimate, Interval
@@ -119,5 +119,5 @@ def kendall_w(panel: Panel) -> Estimate:
     if not squares:
         return replace(bare, undefined="no rater's scores varied")
     value = float(rank_sums @ rank_sums) / (raters * squares)
-    p = float(special.chdtrc(n - 1, raters * (n - 1) * value))
+    p = float(scipy.special.chdtrc(n - 1, raters * (n - 1) * value))
     return replace(bare, estimate=value, p=p if panel.cluster is None else None, df=(n - 1,))

@@ -209,7 +209,9 @@ class Icc:
         panel, limits = self.panel, normal.ci_conventional
         ordinal = model == "2" and panel.n_categories
         if ordinal and panel.workload.max() <= UNEVEN_WORKLOADS * panel.workload.min():
-            conger = Coefficient(panel.tally, Squared.spanning(panel.coded[0]), chance.per_rater)
+            conger = Coefficient(
+                panel.signed_tally, Squared.spanning(panel.coded[0]), chance.per_rater
+            )
             robust = conger.estimate("", self.confidence)
             return robust.ci and covering(robust.ci, value), robust.ci_method
         doubtful = ordinal or not normal.F or panel.cluster is not None or len(self.slips)

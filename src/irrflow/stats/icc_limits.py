@@ -1,14 +1,14 @@
 """Normal-theory confidence limits for single-rating ICCs."""
 
 import numpy as np
-from scipy import special
+import scipy
 
 from irrflow.model.results import Interval
 from irrflow.stats.anova import Source
 
 
 def _f(probability: float, numerator: float, denominator: float) -> float:
-    return float(special.fdtri(numerator, denominator, probability))
+    return float(scipy.special.fdtri(numerator, denominator, probability))
 
 
 def exact(items: Source, error: Source, confidence: float) -> Interval:
@@ -50,12 +50,12 @@ def new_raters(items: Source, raters: Source, error: Source, confidence: float) 
     """Return the modified large-sample interval for ICC(2,1), after Ting et al. (1990)."""
     tail = (1 - confidence) / 2
     df = np.array([items.df, raters.df, error.df], dtype=float)
-    shrink = 1 - df / special.chdtri(df, tail)
-    grow = df / special.chdtri(df, 1 - tail) - 1
+    shrink = 1 - df / scipy.special.chdtri(df, tail)
+    grow = df / scipy.special.chdtri(df, 1 - tail) - 1
 
     def limit(*, upper: bool) -> float:
         own, others = (grow[0], shrink[1:]) if upper else (shrink[0], grow[1:])
-        f = special.fdtri(df[0], df[1:], tail if upper else 1 - tail)
+        f = scipy.special.fdtri(df[0], df[1:], tail if upper else 1 - tail)
         cross = ((f - 1) ** 2 - own**2 * f**2 - others**2) / f
         # Plain floats, as the loop below is most of the time that a small ICC takes.
         (by_raters, by_error), (with_raters, with_error) = others.tolist(), cross.tolist()

@@ -198,13 +198,11 @@ class Coefficient:
         Fleiss, Cohen and Everitt (1969) for Cohen's kappa; Fleiss, Nee and Landis (1979)
         for Fleiss's, here with the mean over items where the number of ratings varies.
         """
-        tally, fit, signed = self.tally, self._plain, self.tally.signed
+        tally, fit = self.tally, self._plain
         if self.alpha or isinstance(self.metric, Ranks) or tally.n_codes > MOST_CODES_TESTED:
             return None
-        if self.cohen and signed is not None:
-            cell = signed.rater * tally.n_codes + signed.code
-            used = sums(cell, tally.weight[signed.row], 2 * tally.n_codes)
-            first, second = used.reshape(2, -1) / tally.n_items
+        if self.cohen:
+            first, second = tally.by_rater[2] / tally.n_items
         elif self.chance is chances.pooled:
             first = second = fit.shares
         else:

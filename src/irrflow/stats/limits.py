@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import special
+import scipy
 
 from irrflow.model.ratings import Floats
 from irrflow.model.results import Interval
@@ -15,15 +15,15 @@ RESIDUE = 1e-20
 
 
 def z_quantile(confidence: float) -> float:
-    return float(special.ndtri((1 + confidence) / 2))
+    return float(scipy.special.ndtri((1 + confidence) / 2))
 
 
 def t_quantile(confidence: float, df: float) -> float:
-    return float(special.stdtrit(df, (1 + confidence) / 2))
+    return float(scipy.special.stdtrit(df, (1 + confidence) / 2))
 
 
 def t_test_p(t: float, df: float) -> float:
-    return float(2 * special.stdtr(df, -abs(t)))
+    return float(2 * scipy.special.stdtr(df, -abs(t)))
 
 
 def covering(limits: Interval, *values: float) -> Interval:
@@ -63,7 +63,7 @@ class Spread:
     def p(self, z: float) -> float:
         """Return the two-sided p of a z that assumed independent items."""
         if self.df is None:
-            return float(2 * special.ndtr(-abs(z)))
+            return float(2 * scipy.special.ndtr(-abs(z)))
         return t_test_p(z / self.design_effect**0.5, self.df)
 
 
@@ -89,7 +89,7 @@ class Augmented:
             ratio = t_quantile(level, max(self.n - 1, 1)) / t_quantile(level, self.spread.df)
             size *= min(ratio, 1) ** 2
         size = min(max(size, 0.001), 1e10 / (x * (1 - x)))  # beyond that the quantile is NaN
-        quantile = special.betaincinv(size * x, size * (1 - x), tail if upper else 1 - tail)
+        quantile = scipy.special.betaincinv(size * x, size * (1 - x), tail if upper else 1 - tail)
         return 1 - span * float(quantile)
 
 

@@ -117,9 +117,10 @@ class Ratio(Metric):
         points, mass = self.points[positive] / self.points.max(), shares[positive]
         total = np.full(len(points), shares[~positive].sum())
         step = 0.25
-        for rate in np.exp(np.arange(-17, np.log(20 / points.min()), step)):
-            decay = np.exp(-rate * points)
-            total += step * rate**2 * decay * Squared(points).expected(mass * decay)
+        rates = np.exp(np.arange(-17, np.log(20 / points.min()), step))
+        for batch in np.array_split(rates, min(len(rates), 1 + len(points) // 100)):
+            decay = np.exp(-batch[:, None] * points)
+            total += step * batch**2 @ (decay * Squared(points).expected(mass * decay))
         result[positive] = total
         return result
 

@@ -110,6 +110,11 @@ class Panel:
 
     @cached_property
     def tally(self) -> Tally:
+        """The shortest tally. Of more than two raters, it need not know who gave each rating."""
+        return self.signed_tally if self.n_raters == 2 else self.item_tally.merged()
+
+    @cached_property
+    def signed_tally(self) -> Tally:
         if self.n_raters == 2 and self.n_categories:
             return self.crosstab(0, 1).tally
         return self.item_tally

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from irrflow.model.ratings import Bools, Floats
-from irrflow.stats.arrays import ratio, spans, sums
+from irrflow.stats.arrays import occurrences, ratio, spans, sums
 from irrflow.stats.panel import Panel
 
 # Two codes count as swapped when each stands for the other this often, and this lopsidedly.
@@ -24,11 +24,9 @@ class Scoring:
 
 def agreement_with_rest(panel: Panel) -> Floats:
     """Return the mean share of an item's other ratings that equal the rater's."""
-    tally, (_, code) = panel.item_tally, panel.coded
-    cell = np.searchsorted(
-        tally.row * tally.n_codes + tally.code, panel.item * tally.n_codes + code
-    )
-    return panel.per_rater((tally.count[cell] - 1) / (panel.size[panel.item] - 1)) / panel.workload
+    points, code = panel.coded
+    alike = occurrences(panel.item * len(points) + code, panel.n_items * len(points))
+    return panel.per_rater((alike - 1) / (panel.size[panel.item] - 1)) / panel.workload
 
 
 def code_shares(panel: Panel) -> Floats:

@@ -1,7 +1,7 @@
 """Items whose scores differ far more than normal errors would allow."""
 
 import numpy as np
-from scipy import special
+import scipy
 
 from irrflow.model.ratings import Ints
 from irrflow.stats.anova import Anova
@@ -34,7 +34,7 @@ def gross_slips(panel: Panel, anova: Anova) -> Ints:
     step = _grid_step(panel) if rest[-1] < variance[worst[-1]] / 6 else 0.0
     f = variance[worst] / np.maximum(rest, max(step**2 / 12, 1e-12 * anova.error.ms))
     suspects = np.flatnonzero((rest_df > 0) & (f * df[worst] > 6 + df[worst]))
-    p = special.fdtrc(df[worst][suspects], rest_df[suspects], f[suspects])
+    p = scipy.special.fdtrc(df[worst][suspects], rest_df[suspects], f[suspects])
     significant = suspects[p * n < FALSE_ALARMS]
     found = worst[: significant.max(initial=-1) + 1]
     if not len(found):

@@ -1,7 +1,7 @@
 """Whether two raters use the categories at the same rates."""
 
 import numpy as np
-from scipy import special
+import scipy
 
 from irrflow.model.ratings import Floats
 from irrflow.model.results import Estimate
@@ -21,7 +21,7 @@ def stuart_maxwell(table: Floats) -> Estimate:
     covariance = (np.diag(mixed.sum(axis=0)) - mixed)[np.ix_(used, used)]
     solution, _, rank, _ = np.linalg.lstsq(covariance, difference, rcond=1e-12)
     chi_square = max(float(difference @ solution), 0.0)
-    p = float(special.chdtrc(rank, chi_square))
+    p = float(scipy.special.chdtrc(rank, chi_square))
     return Estimate("stuart_maxwell", chi_square, n_items=n, p=p, df=(int(rank),))
 
 
@@ -36,9 +36,9 @@ def mcnemar(table: Floats) -> Estimate:
         excess**2 / mixed,
         n_items=n,
         df=(1,),
-        p=float(special.chdtrc(1, excess**2 / mixed)),
-        p_corrected=float(special.chdtrc(1, max(excess - 1, 0) ** 2 / mixed)),
-        p_exact=min(1.0, 2 * float(special.bdtr(min(one_way, other_way), mixed, 0.5))),
+        p=float(scipy.special.chdtrc(1, excess**2 / mixed)),
+        p_corrected=float(scipy.special.chdtrc(1, max(excess - 1, 0) ** 2 / mixed)),
+        p_exact=min(1.0, 2 * float(scipy.special.bdtr(min(one_way, other_way), mixed, 0.5))),
     )
 
 

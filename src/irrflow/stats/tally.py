@@ -1,5 +1,6 @@
 """Items as rows of category counts, the input of the whole kappa family."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -47,6 +48,21 @@ class Tally:
             row, keys - row * n_codes, counts.astype(float), weight, n_codes, cluster, signed, grain
         )
 
+    def merged(self) -> "Tally":
+        """Let one row stand for all with the same counts, at the price of who gave which."""
+        base = int(self.size.max(initial=0)) + 1
+        if self.cluster is not None or self.n_codes * math.log2(base) > 52:
+            return self
+        place = base ** np.arange(self.n_codes)
+        keys = self.per_row(self.count * place[self.code]).astype(np.intp)
+        kinds = distinct(keys, base**self.n_codes)[0]
+        weight = sums(np.searchsorted(kinds, keys), self.weight, len(kinds))
+        counts = kinds[:, None] // place % base
+        row, code = np.nonzero(counts)
+        return Tally(
+            row, code, counts[row, code].astype(float), weight, self.n_codes, grain=self.grain
+        )
+
     @cached_property
     def size(self) -> Floats:
         """The number of ratings in each row."""
@@ -59,6 +75,16 @@ class Tally:
     @cached_property
     def n_ratings(self) -> float:
         return float(self.weight @ self.size)
+
+    @cached_property
+    def by_rater(self) -> tuple[Ints, Ints, Floats]:
+        """Each rating's row, its cell in the table of raters × codes, and that table."""
+        signed = self.signed
+        if signed is None:
+            raise TypeError("Cohen's and Conger's kappa need to know who gave each rating")
+        cell = signed.rater * self.n_codes + signed.code
+        used = sums(cell, self.weight[signed.row], signed.n_raters * self.n_codes)
+        return signed.row, cell, used.reshape(signed.n_raters, -1)
 
     def per_row(self, per_cell: Floats) -> Floats:
         return sums(self.row, per_cell, len(self.weight))
