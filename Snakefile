@@ -1,7 +1,7 @@
 """Coders' exports -> ratings -> subset -> estimates -> findings -> report."""
 
-from irrflow.study import steps
-from irrflow.study.workflow import end_in_failure, open_study, pdf_is_possible, step, withdraw_outdated
+from irrflow.study.workers import steps, typesetter
+from irrflow.study.workflow import end_in_failure, named, open_study, pdf_is_possible, step, withdraw_outdated
 
 STUDY = open_study(workflow)
 

@@ -10,6 +10,7 @@ from irrflow.assess.items import item_view
 from irrflow.model.ratings import Ratings
 from irrflow.model.results import FORMAT, SourceAccount, StudyResult
 from irrflow.model.settings import Analysis, Criteria
+from irrflow.report.printing import for_print
 from irrflow.report.publish import publish
 from irrflow.report.settings import ReportSettings
 from irrflow.sampling.subset import Rule, split
@@ -120,7 +121,7 @@ SCENARIOS = {
 
 
 @cache
-def published(name, **changes):
+def analysed(name, **changes):
     make, settings, total = SCENARIOS[name]
     settings = replace(settings, **changes)
     variables = list(make(np.random.default_rng(7)))
@@ -133,4 +134,16 @@ def published(name, **changes):
     views = [
         item_view(one, result.tolerance) for one, result in zip(variables, results, strict=True)
     ]
+    return study, views, settings
+
+
+@cache
+def published(name, **changes):
+    study, views, settings = analysed(name, **changes)
     return study, publish(study, views, settings)
+
+
+@cache
+def printed(name, overrides=None, **changes):
+    study, views, settings = analysed(name, **changes)
+    return for_print(study, views.__getitem__, settings, overrides)

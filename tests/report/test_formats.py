@@ -15,7 +15,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from pypdf import PdfReader
-from scenarios import AWKWARD, SCENARIOS, published
+from scenarios import AWKWARD, SCENARIOS, printed, published
 
 from irrflow.report.pdf import as_pdf
 from irrflow.report.spreadsheet import as_csv
@@ -24,7 +24,7 @@ from irrflow.study.store import to_json
 
 @cache
 def pdf(name):
-    return PdfReader(io.BytesIO(as_pdf(published(name)[1].manuscript, Path("none"))))
+    return PdfReader(io.BytesIO(as_pdf(printed(name), Path("none"))))
 
 
 def word(name):
@@ -51,17 +51,17 @@ def word_text(name):
 
 @cache
 def texts(name):
-    printed = "".join(page.extract_text() for page in pdf(name).pages)
+    shown = "".join(page.extract_text() for page in pdf(name).pages)
     return [
         squeezed(text)
-        for text in (printed, word_text(name), html_text(published(name)[1].lab_report))
+        for text in (shown, word_text(name), html_text(published(name)[1].lab_report))
     ]
 
 
-def close(printed, value):
+def close(shown, value):
     """Whether a printed number is the value, rounded to as many places as it shows."""
-    places = len(printed.partition(".")[2])
-    return abs(float(printed.replace("−", "-")) - value) <= 0.5 * 10**-places + 1e-9
+    places = len(shown.partition(".")[2])
+    return abs(float(shown.replace("−", "-")) - value) <= 0.5 * 10**-places + 1e-9
 
 
 @pytest.mark.parametrize("name", SCENARIOS)
@@ -72,9 +72,9 @@ def test_table_1_is_the_json_in_all_three_formats(name):
     for variable, row in zip(variables, rows, strict=True):
         headline = variable["estimates"][0]
         assert row[:3] == [variable["name"], f"{variable['n_items']:,}", str(variable["n_raters"])]
-        printed = re.findall(r"−?\d*\.\d+", row[4] + row[5])
+        shown = re.findall(r"−?\d*\.\d+", row[4] + row[5])
         wanted = [] if headline["undefined"] else [headline["estimate"], *headline["ci"]]
-        assert [close(text, value) for text, value in zip(printed, wanted, strict=True)] == [
+        assert [close(text, value) for text, value in zip(shown, wanted, strict=True)] == [
             True
         ] * len(wanted)
         assert all(squeezed("".join(row)) in text for text in texts(name))
@@ -101,23 +101,23 @@ def test_every_decimal_in_the_manuscript_is_a_number_of_the_json(name):
         cell.text for table in word(name).tables[:-1] for row in table.rows for cell in row.cells
     }
 
-    printed = {
+    shown = {
         text
         for cell in cells
         for text in re.findall(r"(?<![<>] )(?<![\d.,])−?[\d,]*\.\d{2,}", cell)
     }
 
-    assert printed or name == "undefined"
+    assert shown or name == "undefined"
     as_floats = (
         (float(text.replace("−", "-").replace(",", "")), len(text.partition(".")[2]))
-        for text in printed
+        for text in shown
     )
     assert [value for value, places in as_floats if f"{value:.{places}f}" not in known] == []
 
 
 @pytest.mark.parametrize("name", SCENARIOS)
 def test_word_has_exactly_the_words_that_are_typeset(name):
-    assert squeezed(word_text(name)) == squeezed(html_text(published(name)[1].manuscript))
+    assert squeezed(word_text(name)) == squeezed(html_text(printed(name)))
     assert "<span" not in texts(name)[0]
 
 
@@ -130,7 +130,7 @@ def test_the_manuscript_names_no_coder_item_or_file(name):
     for text in (
         texts(name)[0],
         str(pdf(name).metadata),
-        publication.manuscript,
+        printed(name),
         inside_word,
         *publication.fragments.values(),
     ):
@@ -174,7 +174,7 @@ def test_other_scripts_take_a_font_of_the_machine(caplog):
     ):
         pytest.skip("this machine has no font for Japanese")
 
-    as_pdf(published("awkward")[1].manuscript, Path("none"))
+    as_pdf(printed("awkward"), Path("none"))
 
     assert "日本語" in texts("awkward")[0]
     assert "notdef" not in caplog.text
@@ -229,14 +229,15 @@ def test_appendices_can_be_chosen():
     publication = published("one", appendices=("categories",))[1]
 
     assert "Further details are in the Appendix." in publication.fragments["method.md"]
-    assert "GRRAS" not in publication.manuscript
+    assert "GRRAS" not in printed("one", appendices=("categories",))
 
 
 @given(
     st.lists(st.lists(st.text(' \t\r\n,"=+-@a1', max_size=4), min_size=2, max_size=2), max_size=3)
 )
-def test_no_cell_of_a_csv_opens_a_formula(rows):
-    written = csv.reader(io.StringIO(as_csv(("a", "b"), rows), newline=""))
+def test_no_cell_of_a_csv_opens_a_formula_and_each_reads_back(rows):
+    _, *written = csv.reader(io.StringIO(as_csv(("a", "b"), rows), newline=""))
 
+    assert [[cell.removeprefix("'") for cell in row] for row in written] == rows
     for cell in (cell for row in written for cell in row):
         assert not cell.lstrip().startswith(tuple("=+-@")) or re.fullmatch(r"[+-]1+", cell)

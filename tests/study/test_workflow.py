@@ -11,7 +11,7 @@ from commands import BIN, command, edit, estimate, results
 from pypdf import PdfReader
 from support import EXPORTS, ROOT, needs_shared
 
-REPORT = {"report", "report_pdf"}
+REPORT = {"manuscript", "report", "report_pdf"}
 
 
 @pytest.fixture(scope="module")

@@ -6,12 +6,12 @@ rule estimate:
     output:
         estimates="results/work/estimates/{variable}.json",
     params:
-        settings=STUDY.analysis,
-        n_watched=STUDY.n_watched(),
+        settings=lambda wildcards: STUDY.analysis[wildcards.variable],
+        n_watched=STUDY.n_watched,
         code=STUDY.code,
     resources:
         mem_mb=2000,
         runtime=10,
     run:
         with step(f"Estimating {STUDY.names[wildcards.variable]}"):
-            steps.estimate(input, params.settings, params.n_watched, output.estimates)
+            steps.estimate(named(input), params.settings, params.n_watched, str(output.estimates))

@@ -7,7 +7,7 @@ rule flag:
     output:
         findings="results/work/findings/{variable}.json",
     params:
-        settings=STUDY.criteria,
+        settings=lambda wildcards: STUDY.criteria[wildcards.variable],
         roster=lambda _: STUDY.roster,
         code=STUDY.code,
     resources:
@@ -15,4 +15,4 @@ rule flag:
         runtime=10,
     run:
         with step(f"Flagging {STUDY.names[wildcards.variable]}"):
-            steps.flag(input, params.settings, params.roster, output.findings)
+            steps.flag(named(input), params.settings, params.roster, str(output.findings))

@@ -18,4 +18,4 @@ rule ingest:
         runtime=10,
     run:
         with step("Reading the exports"):
-            steps.ingest(params.settings, output)
+            steps.ingest(params.settings, named(output))

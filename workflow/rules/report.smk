@@ -1,38 +1,40 @@
-rule report:
-    """Build the document once, and write it for the lab, for Word and for print."""
+RESULTS = dict(
+    findings=expand(rules.flag.output.findings, variable=STUDY.names),
+    ratings=rules.ingest.output.ratings,
+    items_file=rules.ingest.output.items_file,
+    sources=rules.ingest.output.sources,
+    names=rules.ingest.output.names,
+    check=rules.subset.output.check,
+    settlement=[rules.settle.output.settlement] if STUDY.decisions else [],
+)
+PRESENTATION = dict(
+    settings=lambda _: STUDY.reporting,
+    roster=lambda _: STUDY.roster,
+    templates=STUDY.templates,
+    code=STUDY.code,
+)
+
+
+rule manuscript:
+    """Write the manuscript for print. It comes first, as typesetting takes longest."""
     input:
-        findings=expand(rules.flag.output.findings, variable=STUDY.names),
-        ratings=rules.ingest.output.ratings,
-        items_file=rules.ingest.output.items_file,
-        sources=rules.ingest.output.sources,
-        names=rules.ingest.output.names,
-        check=rules.subset.output.check,
-        settlement=[rules.settle.output.settlement] if STUDY.decisions else [],
+        **RESULTS,
     output:
-        html="results/report.html",
-        docx="results/report.docx",
-        json="results/reliability.json",
-        tables=directory("results/tables"),
-        figures=directory("results/figures"),
-        fragments=directory("results/fragments"),
-        manuscript="results/work/manuscript.html",
+        html="results/work/manuscript.html",
     params:
-        settings=lambda _: STUDY.config.reporting(),
-        roster=lambda _: STUDY.roster,
-        templates=STUDY.templates,
-        code=STUDY.code,
+        **PRESENTATION,
     resources:
         mem_mb=2000,
         runtime=10,
     run:
-        with step("Writing the report"):
-            steps.report(input, params.settings, params.roster, output)
+        with step("Writing the manuscript"):
+            steps.manuscript(named(input), params.settings, params.roster, str(output.html))
 
 
 rule report_pdf:
-    """Typeset the manuscript. It is a rule apart because it alone needs Pango."""
+    """Typeset the manuscript. This rule alone needs Pango."""
     input:
-        manuscript=rules.report.output.manuscript,
+        manuscript=rules.manuscript.output.html,
     output:
         pdf="results/report.pdf",
     resources:
@@ -40,4 +42,26 @@ rule report_pdf:
         runtime=10,
     run:
         with step("Typesetting the PDF"):
-            steps.report_pdf(input.manuscript, output.pdf)
+            typesetter.report_pdf(str(input.manuscript), str(output.pdf))
+
+
+rule report:
+    """Meanwhile, write the same document for Word, and the lab's report with its tables."""
+    input:
+        **RESULTS,
+        manuscript=rules.manuscript.output.html,
+    output:
+        html="results/report.html",
+        docx="results/report.docx",
+        json="results/reliability.json",
+        tables=directory("results/tables"),
+        figures=directory("results/figures"),
+        fragments=directory("results/fragments"),
+    params:
+        **PRESENTATION,
+    resources:
+        mem_mb=2000,
+        runtime=10,
+    run:
+        with step("Writing the report"):
+            steps.report(named(input), params.settings, params.roster, named(output))

@@ -5,7 +5,7 @@ rule settle:
         settlement="results/work/settlement.json",
     params:
         settings=lambda _: STUDY.ingest,
-        tolerances=lambda _: STUDY.config.tolerances(),
+        tolerances=lambda _: STUDY.tolerances,
         decisions=STUDY.decisions,
         code=STUDY.code,
     resources:
@@ -13,4 +13,4 @@ rule settle:
         runtime=10,
     run:
         with step("Reading the decisions"):
-            steps.settle(params.settings, params.tolerances, output)
+            steps.settle(params.settings, params.tolerances, named(output))

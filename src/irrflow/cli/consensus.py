@@ -12,7 +12,7 @@ def consensus(
     """Write the disagreements as a sheet, read the decisions back, and write the final data."""
     from irrflow.cli import terminal
     from irrflow.model.numbers import counted
-    from irrflow.study import intake, store
+    from irrflow.study import atomic, intake
     from irrflow.study.config_file import required_config
     from irrflow.study.cycle import consensus as settling
 
@@ -24,7 +24,7 @@ def consensus(
         ]
         written = settling.write_sheet(study, variables, config.tolerances())
         final, settlement = settling.final_data(study, variables, config.tolerances())
-        store.write(study / settling.FINAL, final)
+        atomic.write(study / settling.FINAL, final)
     if written:
         terminal.say(f"Wrote {counted(written[1], 'disagreement')} to {written[0]}.")
     terminal.say(

@@ -17,6 +17,13 @@ class Disagreements:
     code: Ints
     labels: Sequence[str]
 
+    def first(self, n_items: int) -> "Disagreements":
+        size = self.size[:n_items]
+        gap, end = None if self.gap is None else self.gap[:n_items], size.sum()
+        return Disagreements(
+            self.items[:n_items], gap, size, self.rater[:end], self.code[:end], self.labels
+        )
+
 
 @dataclass(frozen=True, eq=False)
 class Timeline:

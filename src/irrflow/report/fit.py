@@ -4,13 +4,16 @@ from dataclasses import dataclass
 
 from irrflow.report.document import Table
 from irrflow.report.text import as_plain
+from irrflow.report.typeface import ems
 
-TEXT_WIDTH = {"letter": 468.0, "a4": 451.0}
+TEXT_WIDTH = {"letter": 468.0, "a4": 451.28}
 SIZES = (11, 10, 9, 8, 7)
 LONGEST_UNBROKEN = 18
 LONGEST_COMFORTABLE = 36
 LONG_TABLE_ROWS = 45
 SHORT_TABLE_LINES = 22
+# In ems, as in print.css: beside each cell, and before the first under a variable's name.
+PADDING, INDENT = 0.15, 0.6
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,20 +23,6 @@ class Fit:
     size: int
     widths: list[float]
     is_short: bool
-
-
-def _ems(text: str) -> float:
-    """Estimate a width in Times, where digits are half an em."""
-    return sum(
-        0.28
-        if c in " .,;:[]()il’"
-        else 1
-        if ord(c) > 0x2E80 or c in "%—WM"
-        else 0.7
-        if c.isupper()
-        else 0.52
-        for c in text
-    )
 
 
 def fit(table: Table, paper: str) -> Fit:
@@ -50,8 +39,9 @@ def fit(table: Table, paper: str) -> Fit:
             for word in text.split()
         ]
         whole = [cell[:LONGEST_COMFORTABLE] for cell in cells]
-        needed.append(max(map(_ems, words if wraps else [*words, *cells]), default=0) + 0.7)
-        wanted.append(max(needed[-1], max(map(_ems, whole), default=0) + 0.9))
+        margin = 0.8 + INDENT * (index == 0 and any(one.title for one in table.sections))
+        needed.append(max(map(ems, words if wraps else [*words, *cells]), default=0) + margin)
+        wanted.append(max(needed[-1], max(map(ems, whole), default=0) + margin + 0.2))
     page = TEXT_WIDTH[paper]
     sizes = SIZES[2:] if table.n_rows > LONG_TABLE_ROWS else SIZES
     size = next(
@@ -61,9 +51,7 @@ def fit(table: Table, paper: str) -> Fit:
     wishes = [want - need for want, need in zip(wanted, needed, strict=True)]
     granted = min(max(spare, 0) / (sum(wishes) or 1), 1)
     widths = [need + wish * granted for need, wish in zip(needed, wishes, strict=True)]
-    widths = [round(page * width / sum(widths), 1) for width in widths]
+    widths = [round(page * width / sum(widths), 2) for width in widths]
     rows = (row for section in table.sections for row in section.rows)
-    lines = sum(1 + size * _ems(as_plain(row[0])) // widths[0] for row in rows) + len(
-        table.sections
-    )
+    lines = sum(1 + size * ems(as_plain(row[0])) // widths[0] for row in rows) + len(table.sections)
     return Fit(size, widths, lines <= SHORT_TABLE_LINES)

@@ -1,9 +1,10 @@
 """What the lab's HTML report shows: the answer first, then each variable in detail."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import islice
 from typing import Any
+
+import numpy as np
 
 from irrflow.model import numbers
 from irrflow.model.items import ItemView
@@ -21,6 +22,7 @@ from irrflow.report.voice import Voice
 # Shared by all variables, so that the page stays light; the CSV file has every disagreement.
 DISAGREEMENTS_SHOWN = 4000
 MOST_RATER_COLUMNS = 6
+MOST_RATINGS_LISTED = 40
 _TABLES = (
     summary.groups,
     categories.categories,
@@ -36,8 +38,8 @@ _TABLES = (
 
 @dataclass(frozen=True)
 class Listing:
-    header: list[str]
-    rows: list[list[str]]
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
     total: int
 
 
@@ -89,29 +91,27 @@ def panels(voice: Voice, views: Sequence[ItemView], canvas: Canvas) -> list[Pane
 
 
 def _listing(voice: Voice, result: VariableResult, view: ItemView, most: int) -> Listing:
-    found = view.disagreements
+    found = view.disagreements.first(most)
     team = [voice.team[rater.name] for rater in result.raters]
-    rows = []
-    for index, (item, ratings) in enumerate(
-        islice(exports.ratings_by_item(voice, result, found), most)
-    ):
-        given = dict(ratings)
-        cells = (
-            [given.get(name, "") for name in team]
-            if len(team) <= MOST_RATER_COLUMNS
-            else ["; ".join(map(": ".join, ratings[:40]))]
-        )
-        rows.append([item, *cells, *([] if found.gap is None else [f"{found.gap[index]:.8g}"])])
-    header = [
-        "Item",
-        *(team if len(team) <= MOST_RATER_COLUMNS else ["Ratings"]),
-        *(
-            []
-            if found.gap is None
-            else [f"{result.unit.name.capitalize()}s" if result.unit else "Gap"]
-        ),
-    ]
-    return Listing(header, rows, len(found.items))
+    columns: list[tuple[str, Iterable[str]]] = [("Item", found.items)]
+    if len(team) <= MOST_RATER_COLUMNS:
+        cells = np.full((len(team), len(found.items)), "", dtype=object)
+        item = np.repeat(np.arange(len(found.items)), found.size)
+        cells[found.rater, item] = [found.labels[code] for code in found.code.tolist()]
+        columns += zip(team, cells.tolist(), strict=True)
+    else:
+        said = exports.who_said_what(voice, result, found)
+        columns.append(("Ratings", map(_cut_short, said)))
+    if found.gap is not None:
+        title = f"{result.unit.name.capitalize()}s" if result.unit else "Gap"
+        columns.append((title, [f"{gap:.8g}" for gap in found.gap.tolist()]))
+    header, values = zip(*columns, strict=True)
+    return Listing(header, list(zip(*values, strict=True)), len(view.disagreements.items))
+
+
+def _cut_short(ratings: str) -> str:
+    shown = ratings.split("; ", MOST_RATINGS_LISTED)
+    return "; ".join([*shown[:MOST_RATINGS_LISTED], *["…"] * (len(shown) > MOST_RATINGS_LISTED)])
 
 
 def answer(voice: Voice) -> tuple[str, str, Text]:

@@ -24,6 +24,7 @@ MOST_ROWS = 200
 MOST_PAIRS = 45
 MOST_VARIABLES_PLOTTED = 6
 
+ViewOf = Callable[[int], ItemView]
 TableMaker = Callable[[Voice], Table]
 APPENDIX_TABLES: dict[Appendix, tuple[str, tuple[TableMaker, ...]]] = {
     "categories": ("Agreement by Category", (categories.categories,)),
@@ -46,8 +47,8 @@ APPENDIX_TABLES: dict[Appendix, tuple[str, tuple[TableMaker, ...]]] = {
 }
 
 
-def build(voice: Voice, views: Sequence[ItemView], templates: Environment) -> Document:
-    appendices = list(_appendices(voice, views, templates))
+def build(voice: Voice, view_of: ViewOf, templates: Environment) -> Document:
+    appendices = list(_appendices(voice, view_of, templates))
     n_appendices = sum(isinstance(block, Heading) and block.new_page for block in appendices)
     prose = templates.get_template("prose/method.html").render(
         method=Method(voice, n_appendices),
@@ -63,7 +64,7 @@ def build(voice: Voice, views: Sequence[ItemView], templates: Environment) -> Do
     return Document(method, table, references, appendices, voice.settings.paper)
 
 
-def _appendices(voice: Voice, views: Sequence[ItemView], templates: Environment) -> Iterator[Block]:
+def _appendices(voice: Voice, view_of: ViewOf, templates: Environment) -> Iterator[Block]:
     filled: list[tuple[str, Sequence[Table | Figure]]] = []
     for key, (title, makers) in APPENDIX_TABLES.items():
         if key in voice.settings.appendices:
@@ -73,7 +74,9 @@ def _appendices(voice: Voice, views: Sequence[ItemView], templates: Environment)
                 for table in tables
                 if table.n_rows > 0 and (table.name != "pairs" or table.n_rows <= MOST_PAIRS)
             ]
-            filled.append((title, _figures(voice, views, templates) if key == "figures" else shown))
+            filled.append(
+                (title, _figures(voice, view_of, templates) if key == "figures" else shown)
+            )
     filled = [(title, blocks) for title, blocks in filled if blocks]
     for index, (title, blocks) in enumerate(filled):
         letter = letters(index)
@@ -87,17 +90,15 @@ def _appendices(voice: Voice, views: Sequence[ItemView], templates: Environment)
             yield replace(block, label=f"{type(block).__name__} {letter}{number}")
 
 
-def _figures(voice: Voice, views: Sequence[ItemView], templates: Environment) -> list[Figure]:
+def _figures(voice: Voice, view_of: ViewOf, templates: Environment) -> list[Figure]:
     canvas = Canvas(voice, templates)
     names = slugs(result.name for result in voice.variables)
-    detailed = (
-        zip(voice.variables, views, names, strict=True)
-        if len(views) <= MOST_VARIABLES_PLOTTED
-        else ()
-    )
+    detailed = voice.variables if len(names) <= MOST_VARIABLES_PLOTTED else ()
     each = (
-        figures.categories(canvas, result, name) or figures.bland_altman(canvas, result, view, name)
-        for result, view, name in detailed
+        figures.categories(canvas, result, names[index])
+        if result.categories
+        else figures.bland_altman(canvas, result, view_of(index), names[index])
+        for index, result in enumerate(detailed)
     )
     trends = (
         figure

@@ -1,15 +1,12 @@
 """Typesetting the manuscript with WeasyPrint."""
 
 import io
-import multiprocessing
 import os
-import threading
 from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 from typing import Any
 
 from irrflow.model.locations import TEMPLATES
-from irrflow.model.memory import collect_rarely
 
 PANGO_ADVICE = (
     "No PDF was made, because the Pango library is missing; the HTML and Word reports do not need it.\n"
@@ -33,6 +30,7 @@ def has_pango() -> bool:
 def as_pdf(html: str, overrides: Path) -> bytes:
     """Only ``font:`` and ``data:`` addresses resolve, so a template can reach no file or host."""
     from weasyprint import HTML
+    from weasyprint.text.fonts import FontConfiguration
     from weasyprint.urls import URLFetcher, URLFetcherResponse
 
     fonts = {
@@ -52,16 +50,9 @@ def as_pdf(html: str, overrides: Path) -> bytes:
     os.environ.setdefault(
         "SOURCE_DATE_EPOCH", "0"
     )  # or the embedded fonts would carry the time of day
-    return HTML(string=html, url_fetcher=Fetcher(allowed_protocols=["data"])).write_pdf()
-
-
-def set_up_worker() -> None:
-    """Among other things, end the process when the run that started it is killed."""
-    collect_rarely()
-
-    def watch() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
-    threading.Thread(target=watch, daemon=True).start()
+    page = HTML(string=html, url_fetcher=Fetcher(allowed_protocols=["data"]))
+    loaded = FontConfiguration()
+    try:
+        return page.write_pdf(font_config=loaded)
+    finally:
+        loaded.__del__()  # removes its copies of the fonts, which a process that ends quickly would leave

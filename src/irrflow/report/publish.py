@@ -1,15 +1,13 @@
-"""Every output of the report, as content that is ready to save."""
+"""Every output of the report but the PDF, as content that is ready to save."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 
 from irrflow.model.items import ItemView
 from irrflow.model.results import StudyResult
 from irrflow.report import cycle, figures, lab, manuscript, templates
 from irrflow.report.figures import Canvas
-from irrflow.report.fit import fit
 from irrflow.report.fragments import as_fragments
 from irrflow.report.settings import ReportSettings
 from irrflow.report.spreadsheet import as_csv
@@ -21,9 +19,8 @@ from irrflow.report.word import as_word
 
 @dataclass(frozen=True)
 class Publication:
-    """``manuscript`` is the HTML that becomes the PDF. The dictionaries are by file name."""
+    """The dictionaries are by file name."""
 
-    manuscript: str
     word: bytes
     lab_report: str
     tables: dict[str, str]
@@ -36,19 +33,12 @@ def publish(
     views: Sequence[ItemView],
     settings: ReportSettings,
     overrides: Path | None = None,
-    when_typesettable: Callable[[str], object] = len,
 ) -> Publication:
-    """``when_typesettable`` gets the manuscript's HTML as soon as it exists, as the PDF takes longest."""
     jinja = templates.environment(overrides)
     inside = Voice(study, settings, anonymous=settings.anonymous)
     outside = Voice(study, settings, anonymous=True)
     with templates.explained():
-        document = manuscript.build(outside, views, jinja)
-        printed = jinja.get_template("manuscript/page.html").render(
-            document=document, fit=partial(fit, paper=document.paper)
-        )
-        printed = printable(printed)
-        when_typesettable(printed)
+        document = manuscript.build(outside, views.__getitem__, jinja)
         canvas = Canvas(inside, jinja)
         panels = lab.panels(inside, views, canvas)
         page = jinja.get_template("lab/page.html").render(
@@ -77,6 +67,4 @@ def publish(
     ]:
         tables["items_to_recode.csv"] = as_csv(("variable", "rater", "item"), recode)
     svgs = {f"{figure.name}.svg": figure.svg for figure in drawn}
-    return Publication(
-        printed, as_word(document), printable(page), tables, svgs, as_fragments(document)
-    )
+    return Publication(as_word(document), printable(page), tables, svgs, as_fragments(document))

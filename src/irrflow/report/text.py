@@ -36,8 +36,11 @@ def printable(text: str) -> str:
 
 def runs(text: Text) -> Iterator[Run]:
     """Yield each stretch of text with the tags (i, b, sub, sup, a) around it."""
-    html, start = str(escape(text)), 0
     tags: frozenset[str] = frozenset()
+    if not isinstance(text, Markup):
+        yield from [Run(text, tags)] if text else ()
+        return
+    html, start = str(text), 0
     for tag in _TAG.finditer(html):
         if tag.start() > start:
             yield Run(unescape(html[start : tag.start()]), tags)

@@ -9,13 +9,13 @@ import yaml
 from pydantic import BaseModel, ValidationError
 
 from irrflow.model.errors import InputError, Problem, closest, quoted
+from irrflow.model.locations import CONFIG
 from irrflow.readers.containers import read_bytes
 from irrflow.readers.containers.text import decoded
 from irrflow.readers.table import Origin
 from irrflow.study.config import Config, Facts, Report, Sample, Variable, standard_key
 from irrflow.study.cycle.settings import Certification, CertificationTest, Watching
 
-CONFIG = "config/config.yaml"
 Place = tuple[str, ...]
 MOST_VALUES = 200_000
 _SECTIONS: dict[Place, type[BaseModel]] = {

@@ -4,7 +4,7 @@ import secrets
 import shutil
 from pathlib import Path
 
-from irrflow.study import store
+from irrflow.study import atomic
 
 RESULTS = Path("results")
 WORK = RESULTS / "work"
@@ -45,7 +45,7 @@ def discard_unknown_results() -> None:
 def begin_run() -> None:
     token = secrets.token_hex()
     for path in _TOKENS:
-        store.write(path, token)
+        atomic.write(path, token)
 
 
 def _state(parameters: str) -> str:
@@ -60,8 +60,12 @@ def _state(parameters: str) -> str:
 
 def seal(parameters: str) -> None:
     """Note that a whole run on these parameters left these files."""
-    store.write(_SEAL, _state(parameters))
+    atomic.write(_SEAL, _state(parameters))
+
+
+def has_seal() -> bool:
+    return _SEAL.exists() and (RESULTS / "report.pdf").exists()
 
 
 def is_sealed(parameters: str) -> bool:
-    return (RESULTS / "report.pdf").exists() and _text(_SEAL) == _state(parameters)
+    return _text(_SEAL) == _state(parameters)

@@ -10,9 +10,8 @@ from pathlib import Path
 import yaml
 
 from irrflow.model.errors import InputError
-from irrflow.model.locations import BUNDLE
-from irrflow.study import freshness, typesetter, workflow
-from irrflow.study.config_file import CONFIG, required_config
+from irrflow.model.locations import BUNDLE, CONFIG
+from irrflow.study import freshness, workers, workflow
 
 
 def run(
@@ -25,15 +24,17 @@ def run(
     if not (study / CONFIG).is_file() and not any(
         text.startswith("--configfile") for text in options
     ):
+        from irrflow.study.config_file import required_config
+
         required_config(study)
     workflow.listener = workflow.Listener(say, started or say)
     log = io.StringIO()
     with ExitStack() as stack:
         stack.enter_context(chdir(study))
-        parameters = None if options else _parameters()
-        if parameters and freshness.is_sealed(parameters):
+        stack.callback(workers.stop)
+        workers.start()
+        if not options and _is_up_to_date():
             return
-        typesetter.start()
         if started:
             stack.enter_context(redirect_stderr(log))
             stack.enter_context(redirect_stdout(log))
@@ -42,8 +43,8 @@ def run(
         parser, arguments = parse_args([*options, *_defaults(options)])
         succeeded = args_to_api(arguments, parser)
         _cancel_timers()
-        if succeeded and parameters:
-            freshness.seal(parameters)
+        if succeeded and not options and workflow.listener.study:
+            freshness.seal(workflow.listener.study.fingerprint())
     if not succeeded:
         say(log.getvalue())
         raise SystemExit(workflow.BAD_INPUT)
@@ -56,13 +57,17 @@ def _cancel_timers() -> None:
             thread.cancel()
 
 
-def _parameters() -> str | None:
+def _is_up_to_date() -> bool:
     """Starting Snakemake takes a second, which a study that has not changed need not wait."""
     workflow.hold_lock()
+    if not freshness.has_seal():
+        return False
+    from irrflow.study.parameters import parameters
+
     try:
-        return workflow.Study((), {}).fingerprint()
+        return freshness.is_sealed(parameters(None, {}).fingerprint())
     except InputError:
-        return None  # the workflow will say what is wrong, and withdraw the report
+        return False  # the workflow will say what is wrong, and withdraw the report
 
 
 def _defaults(options: Sequence[str]) -> list[str]:

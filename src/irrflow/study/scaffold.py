@@ -8,12 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from irrflow.model.errors import InputError, Problem
-from irrflow.model.locations import BUNDLE
+from irrflow.model.locations import BUNDLE, CONFIG
 from irrflow.readers import numerals, scales
 from irrflow.readers.options import VariableReading
 from irrflow.readers.read import Intake
 from irrflow.study.config import Config
-from irrflow.study.config_file import CONFIG
 
 __all__ = ["CONFIG", "check_free", "write_config", "write_example"]
 

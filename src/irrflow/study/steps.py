@@ -4,7 +4,10 @@ import json
 import platform
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import cache
+from importlib import import_module
 from importlib.metadata import version
+from itertools import chain, repeat
 from pathlib import Path
 from typing import Any
 
@@ -15,19 +18,27 @@ from irrflow.assess.judge import judge
 from irrflow.assess.measure import measure
 from irrflow.assess.roster import training_left_out, uncertified, uncoded
 from irrflow.model.cycle import Cycle, Draw, Settlement
+from irrflow.model.items import ItemView
 from irrflow.model.ratings import Ratings
 from irrflow.model.results import FORMAT, SampleCheck, StudyResult, VariableResult
 from irrflow.model.settings import Analysis, Criteria
 from irrflow.readers.options import Reading
+from irrflow.report.printing import for_print
 from irrflow.report.settings import ReportSettings
 from irrflow.report.spreadsheet import as_csv
 from irrflow.sampling.subset import Rule, split
-from irrflow.study import store, typesetter
+from irrflow.study import atomic, ratings_file, store
 from irrflow.study.anonymity import aliases, anonymous_sources, with_aliases
 from irrflow.study.cycle import consensus, records
 from irrflow.study.files import expand
 from irrflow.study.intake import independent, read_study
 from irrflow.study.item_list import read_items
+from irrflow.study.parameters import parameters as parameters
+
+
+def warm_up() -> None:
+    """Load what the statistics leave until they need it."""
+    import_module("scipy.special")
 
 
 def ingest(settings: Mapping[str, Any], outputs: Any) -> None:
@@ -37,15 +48,15 @@ def ingest(settings: Mapping[str, Any], outputs: Any) -> None:
     if settings["anonymous"]:
         names, sources = aliases(variables[0].raters), anonymous_sources(sources)
     for ratings, path in zip(variables, outputs.ratings, strict=True):
-        store.save_ratings(path, replace(ratings, raters=tuple(names.values())))
-    store.write(outputs.items_file, json.dumps(list(variables[0].items)))
-    store.write(outputs.names, json.dumps(names))
-    store.write(outputs.sources, store.to_json(StudyResult(FORMAT, (), sources=tuple(sources))))
+        ratings_file.save(path, replace(ratings, raters=tuple(names.values())))
+    ratings_file.save_items(outputs.items_file, list(variables[0].items))
+    atomic.write(outputs.names, json.dumps(names))
+    atomic.write(outputs.sources, store.to_json(StudyResult(FORMAT, (), sources=tuple(sources))))
 
 
 def _variables(inputs: Any) -> list[Ratings]:
-    ids = store.load_items(inputs.items_file)
-    return [independent(store.load_ratings(path, ids)) for path in inputs.ratings]
+    ids = ratings_file.load_items(inputs.items_file)
+    return [independent(ratings_file.load(path, ids)) for path in inputs.ratings]
 
 
 def subset(inputs: Any, settings: Mapping[str, Any], outputs: Any) -> None:
@@ -58,20 +69,22 @@ def subset(inputs: Any, settings: Mapping[str, Any], outputs: Any) -> None:
     parts = split(
         _variables(inputs), rule, settings["total"], listed, records.load_all(Draw, Path())
     )
-    rows = [(item, "double-coded") for item in parts.double_coded]
-    rows += [(item, "to add") for item in parts.check.items_to_add]
-    store.write(outputs.chosen, as_csv(("item", "status"), rows))
-    store.write(outputs.rest, as_csv(("item",), ((item,) for item in parts.rest)))
-    store.write(outputs.check, store.to_json(parts.check))
+    rows = chain(
+        zip(parts.double_coded, repeat("double-coded")),
+        zip(parts.check.items_to_add, repeat("to add")),
+    )
+    atomic.write(outputs.chosen, as_csv(("item", "status"), rows))
+    atomic.write(outputs.rest, as_csv(("item",), zip(parts.rest)))
+    atomic.write(outputs.check, store.to_json(parts.check))
 
 
 def estimate(inputs: Any, settings: Mapping[str, Any], n_watched: int, estimates: str) -> None:
-    ratings = store.load_ratings(inputs.ratings, store.load_items(inputs.items_file))
+    ratings = ratings_file.load(inputs.ratings, ratings_file.load_items(inputs.items_file))
     result = measure(independent(ratings), Analysis(**settings))
     if n_watched:
         trend, drifts = watch(ratings, n_watched)
         result = replace(result, trend=trend, drifts=drifts, untested_for_drift=untested(ratings))
-    store.write(estimates, store.to_json(result))
+    atomic.write(estimates, store.to_json(result))
 
 
 def _cycle(inputs: Any, roster: str) -> Cycle:
@@ -87,21 +100,19 @@ def flag(inputs: Any, settings: Mapping[str, Any], roster: str, findings: str) -
         *uncoded(sample),
         *training_left_out(result),
     )
-    store.write(findings, store.to_json(replace(result, findings=result.findings + more)))
+    atomic.write(findings, store.to_json(replace(result, findings=result.findings + more)))
 
 
 def settle(settings: Mapping[str, Any], tolerances: consensus.Tolerances, outputs: Any) -> None:
     """The sheets show real names, so this reads the exports and not the saved, maybe anonymous, ratings."""
     variables = list(map(independent, read_study(settings, Path())[0]))
     final, settlement = consensus.final_data(Path(), variables, tolerances)
-    store.write(outputs.final, final)
-    store.write(outputs.settlement, store.to_json(settlement))
+    atomic.write(outputs.final, final)
+    atomic.write(outputs.settlement, store.to_json(settlement))
 
 
-def report(inputs: Any, settings: Mapping[str, Any], roster: str, outputs: Any) -> None:
-    from irrflow.report.publish import publish
-
-    result = replace(
+def _results(inputs: Any, roster: str) -> StudyResult:
+    return replace(
         store.load(StudyResult, inputs.sources),
         variables=tuple(store.load(VariableResult, path) for path in inputs.findings),
         sample=store.load(SampleCheck, inputs.check),
@@ -111,30 +122,40 @@ def report(inputs: Any, settings: Mapping[str, Any], roster: str, outputs: Any) 
             settlement=store.load(Settlement, inputs.settlement[0]) if inputs.settlement else None,
         ),
     )
+
+
+def manuscript(inputs: Any, settings: Mapping[str, Any], roster: str, html: str) -> None:
+    result = _results(inputs, roster)
+    variables = cache(lambda: _variables(inputs))  # only plots of scores need the ratings
+
+    def view_of(index: int) -> ItemView:
+        return item_view(variables()[index], result.variables[index].tolerance)
+
+    atomic.write(html, for_print(result, view_of, ReportSettings(**settings), Path("templates")))
+
+
+def report(inputs: Any, settings: Mapping[str, Any], roster: str, outputs: Any) -> None:
+    from irrflow.report.publish import publish
+
+    result = _results(inputs, roster)
     views = [
         item_view(ratings, variable.tolerance)
         for ratings, variable in zip(_variables(inputs), result.variables, strict=True)
     ]
-    publication = publish(
-        result, views, ReportSettings(**settings), Path("templates"), typesetter.typeset
-    )
+    publication = publish(result, views, ReportSettings(**settings), Path("templates"))
     for folder, files in (
         ("tables", publication.tables),
         ("figures", publication.figures),
         ("fragments", publication.fragments),
     ):
         for name, content in files.items():
-            store.write(Path(getattr(outputs, folder), name), content)
-    store.write(outputs.manuscript, publication.manuscript)
-    store.write(outputs.docx, publication.word)
-    store.write(outputs.html, publication.lab_report)
-    store.write(outputs.json, store.to_json(result, indent=1))
+            atomic.write(Path(getattr(outputs, folder), name), content)
+    atomic.write(outputs.docx, publication.word)
+    atomic.write(outputs.html, publication.lab_report)
+    atomic.write(outputs.json, store.to_json(result, indent=1))
 
 
-def report_pdf(manuscript: str, pdf: str) -> None:
-    store.write(pdf, typesetter.typeset(Path(manuscript).read_bytes().decode()).result())
-
-
+@cache
 def versions() -> dict[str, str]:
     libraries = {name: version(name) for name in ("numpy", "scipy", "snakemake")}
     return {"irrflow": __version__, "python": platform.python_version(), **libraries}

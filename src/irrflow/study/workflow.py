@@ -2,28 +2,20 @@
 
 import hashlib
 import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, field
-from functools import cached_property
+from dataclasses import dataclass, field
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 from filelock import FileLock, Timeout
 
-from irrflow.model.cycle import Cycle, Draw
 from irrflow.model.errors import InputError, Problem
-from irrflow.model.locations import BUNDLE, PACKAGE, TEMPLATES
-from irrflow.report.filenames import slugs
 from irrflow.report.pdf import PANGO_ADVICE
-from irrflow.study import typesetter
-from irrflow.study.config_file import load_config, required_config
-from irrflow.study.cycle import consensus, records
-from irrflow.study.cycle.certification import current_roster
-from irrflow.study.files import digest, digest_of_tree, expand
+from irrflow.study import workers
 from irrflow.study.freshness import begin_run, discard_unknown_results, withdraw_report
-from irrflow.study.intake import ingest_settings
-from irrflow.study.store import to_json
 
 BAD_INPUT = 2
 
@@ -39,81 +31,62 @@ class Listener:
     say: Callable[[str], None] = _print
     started: Callable[[str], None] = _print
     errors: list[InputError] = field(default_factory=list)
+    study: "Study | None" = None
 
 
 listener = Listener()
 _lock = FileLock(".snakemake/irrflow.lock", thread_local=False)
 
 
+@dataclass(frozen=True)
 class Study:
-    """The study in the working directory."""
+    """The rules' parameters. ``names``, ``analysis`` and ``criteria`` are by the variable's slug."""
 
-    def __init__(self, config_files: Sequence[Path], overrides: Mapping[str, Any]) -> None:
-        here = Path()
-        other = Path(config_files[-1]) if config_files else None
-        self.config = config = (
-            load_config(other, other.name, overrides) if other else required_config(here, overrides)
-        )
-        self.names = dict(zip(slugs(config.variables), config.variables, strict=True))
-        self.ingest = ingest_settings(config, here) | {"anonymous": config.report.anonymous}
-        self.sampling = self._sampling()
-        self.roster = to_json(
-            Cycle(current_roster(here, config), config.certification.passes)
-        ).decode()
-        self.decisions = digest(sheets) if (sheets := consensus.sheet_paths(here)) else None
-        self.code = digest_of_tree(PACKAGE, pattern="*.py")
-
-    @cached_property
-    def templates(self) -> str:
-        return digest_of_tree(TEMPLATES, Path("templates"))
-
-    def _sampling(self) -> dict[str, Any]:
-        config = self.config
-        settings = config.sample.model_dump(exclude={"random"})
-        settings["draws"] = digest(records.paths(Draw, Path()))
-        if config.sample.items:
-            settings["digest"] = digest(expand([config.sample.items], Path()).values())
-            settings["reading"] = config.model_dump(include={"item", "loose_ids", "encoding"})
-        return settings
-
-    def analysis(self, wildcards: Any) -> dict[str, Any]:
-        return asdict(self.config.analysis(self.names[wildcards.variable]))
+    names: dict[str, str]
+    ingest: dict[str, Any]
+    sampling: dict[str, Any]
+    analysis: dict[str, dict[str, Any]]
+    n_watched: int
+    criteria: dict[str, dict[str, Any]]
+    roster: str
+    tolerances: dict[str, float | None]
+    decisions: str | None
+    reporting: dict[str, Any]
+    templates: str
+    code: str
+    rules: str
 
     def fingerprint(self) -> str:
-        """Return a digest of all that any rule depends on."""
-        rules = digest_of_tree(BUNDLE / "workflow") + digest([BUNDLE / "Snakefile"])
-        parts = (
-            self.config.model_dump(),
-            self.ingest,
-            self.sampling,
-            self.roster,
-            self.decisions,
-            self.code,
-            self.templates,
-            rules,
-        )
-        return hashlib.sha256(repr(parts).encode()).hexdigest()
-
-    def n_watched(self) -> int:
-        return len(self.names) if self.config.drift.by else 0
-
-    def criteria(self, wildcards: Any) -> dict[str, Any]:
-        return asdict(self.config.criteria(self.names[wildcards.variable]))
+        return hashlib.sha256(repr(self).encode()).hexdigest()
 
 
 def open_study(workflow: Any) -> Study:
     """Check the config before any rule uses it, and wait for other runs in this folder."""
     is_real_run = workflow.is_main_process and not workflow.output_settings.dryrun
     if is_real_run:
+        workers.start()
         hold_lock()
         discard_unknown_results()
+    settings = workflow.config_settings
+    other_config = Path(settings.configfiles[-1]) if settings.configfiles else None
     try:
-        return Study(workflow.config_settings.configfiles, workflow.config_settings.config)
+        listener.study = study = workers.steps.parameters(other_config, dict(settings.config))
     except InputError as error:
         if is_real_run:
             withdraw_report()
         listener.say(str(error))
         raise SystemExit(BAD_INPUT) from None
+    return study
+
+
+def named(files: Any) -> SimpleNamespace:
+    """Return a rule's inputs or outputs as plain paths, which can pass to another process."""
+    return SimpleNamespace(
+        **{
+            name: str(paths) if isinstance(paths, str) else list(map(str, paths))
+            for name, paths in files.items()
+        }
+    )
 
 
 def hold_lock() -> None:
@@ -137,7 +110,7 @@ def end_in_failure() -> None:
 
 def pdf_is_possible() -> bool:
     """Without Pango the other outputs are still made."""
-    if typesetter.is_available():
+    if workers.typesetter.has_pango():
         return True
     listener.say(PANGO_ADVICE)
     return False
@@ -153,16 +126,25 @@ def step(description: str) -> Iterator[None]:
     listener.started(description)
     try:
         yield
-    except (InputError, OSError) as error:
-        if isinstance(error, OSError):
-            mend = "Free some space, or close the file in other programs, and run again."
-            error = InputError(Problem(f"The results cannot be written: {error.strerror}.", mend))
-        listener.errors.append(error)
-        raise StepFailed(f"\n{error}\n") from None
+    except (InputError, OSError, MemoryError, BrokenExecutor) as error:
+        listener.errors.append(explained := _explained(error))
+        raise StepFailed(f"\n{explained}\n") from None
+
+
+def _explained(error: Exception) -> InputError:
+    if isinstance(error, InputError):
+        return error
+    if isinstance(error, OSError):
+        mend = "Free some space, or close the file in other programs, and run again."
+        return InputError(Problem(f"The results cannot be written: {error.strerror}.", mend))
+    cause = "The work was stopped, by you or for lack of memory."
+    return InputError(Problem(cause, "Run again; for large files, close other programs first."))
 
 
 def withdraw_outdated(workflow: Any) -> None:
     """Remove at once a report that this run will replace, so that a kill cannot leave it behind."""
     begin_run()
-    if any(job.rule.name not in ("all", "report_pdf") for job in workflow.dag.needrun_jobs()):
+    if any(
+        job.rule.name not in ("all", "report", "report_pdf") for job in workflow.dag.needrun_jobs()
+    ):
         withdraw_report()

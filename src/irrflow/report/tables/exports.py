@@ -1,7 +1,7 @@
 """The tables as CSV files, and two that are too long for any page."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import chain, pairwise, repeat
 
 import numpy as np
 
@@ -63,20 +63,25 @@ def estimates_csv(voice: Voice) -> str:
     return as_csv(header.split(), rows)
 
 
-def ratings_by_item(
-    voice: Voice, result: VariableResult, found: Disagreements
-) -> Iterator[tuple[str, list[tuple[str, str]]]]:
-    """Yield each item disagreed on, with its raters and their ratings."""
-    names = np.array([voice.team[rater.name] for rater in result.raters], dtype=object)
-    ratings = zip(names[found.rater], np.array(found.labels, dtype=object)[found.code], strict=True)
-    for item, size in zip(found.items, found.size.tolist(), strict=True):
-        yield item, list(islice(ratings, size))
+def who_said_what(voice: Voice, result: VariableResult, found: Disagreements) -> Iterator[str]:
+    """Yield "Ana: joy; Ben: fear" for each item disagreed on. Each phrase is made only once."""
+    names, k = [voice.team[rater.name] for rater in result.raters], len(found.labels)
+    kinds, which = np.arange(len(names) * k), found.rater * k + found.code
+    if len(kinds) > len(which):
+        kinds, which = np.unique(which, return_inverse=True)
+    phrases = [f"{names[kind // k]}: {found.labels[kind % k]}" for kind in kinds.tolist()]
+    said = np.array(phrases, dtype=object)[which].tolist()
+    ends = np.cumsum(found.size).tolist()
+    return ("; ".join(said[start:end]) for start, end in pairwise([0, *ends]))
 
 
 def disagreements_csv(voice: Voice, views: Sequence[ItemView]) -> str:
-    rows = (
-        (result.name, item, "; ".join(map(": ".join, ratings)))
+    parts = (
+        zip(
+            repeat(result.name),
+            view.disagreements.items,
+            who_said_what(voice, result, view.disagreements),
+        )
         for result, view in zip(voice.variables, views, strict=True)
-        for item, ratings in ratings_by_item(voice, result, view.disagreements)
     )
-    return as_csv(("variable", "item", "ratings"), rows)
+    return as_csv(("variable", "item", "ratings"), chain.from_iterable(parts))

@@ -12,7 +12,7 @@ from pydantic import ValidationError
 
 from irrflow.model.cycle import RECORD_FORMAT, Attempt, Draw
 from irrflow.model.errors import InputError, Problem
-from irrflow.study import store
+from irrflow.study import atomic, store
 
 Record = TypeVar("Record", Attempt, Draw)
 RECORDS = Path("records")
@@ -31,7 +31,7 @@ def write_once(path: Path, content: bytes) -> bool:
     """Write a file that does not exist yet, whole or not at all. Call it while ``locked``."""
     if os.path.lexists(path):
         return False
-    store.write(path, content, durable=True)
+    atomic.write(path, content, durable=True)
     return True
 
 

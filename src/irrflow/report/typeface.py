@@ -1,0 +1,35 @@
+"""How wide a text is in the manuscript's font, whose widths are those of Times New Roman."""
+
+from functools import cache, lru_cache
+
+from fontTools.ttLib import TTFont
+
+from irrflow.model.locations import TEMPLATES
+from irrflow.report.text import Run, Text, runs
+
+_SCRIPT_SIZE = 0.7  # of subscripts and superscripts, as in print.css
+
+
+@cache
+def _widths(face: str) -> dict[str, float]:
+    with TTFont(TEMPLATES / f"fonts/LiberationSerif-{face}.ttf") as font:
+        metrics, em = font["hmtx"].metrics, font["head"].unitsPerEm
+        return {chr(point): metrics[glyph][0] / em for point, glyph in font.getBestCmap().items()}
+
+
+def _widths_for(run: Run) -> dict[str, float]:
+    return _widths("Bold" * ("b" in run.tags) + "Italic" * ("i" in run.tags) or "Regular")
+
+
+def has_glyphs(text: Text) -> bool:
+    return all(_widths_for(run).keys() >= set(run.text) for run in runs(text))
+
+
+@lru_cache(maxsize=10_000, typed=True)
+def ems(text: Text) -> float:
+    """Another font's characters, such as Chinese ones, count as square."""
+    total = 0.0
+    for run in runs(text):
+        known, size = _widths_for(run), _SCRIPT_SIZE if run.tags & {"sub", "sup"} else 1
+        total += size * sum(known.get(character, 1) for character in run.text)
+    return total
