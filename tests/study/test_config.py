@@ -107,3 +107,19 @@ def test_the_settings_page_and_the_schema_are_current():
 
     for path, text in module.generated().items():
         assert path.read_text(encoding="utf-8") == text, "run: make settings"
+
+
+@pytest.mark.parametrize(
+    ("setting", "message"),
+    [
+        ('label: "\\UFFFFFFFF"', "line 5: This is not valid YAML"),
+        ("recode: {[x]: y}", "line 5: A name before a colon is read as a list"),
+    ],
+)
+def test_what_the_yaml_library_lets_through_is_refused(load, setting, message):
+    with pytest.raises(InputError, match=message):
+        load(f"{MINIMAL}    {setting}\n")
+
+
+def test_an_emoji_may_be_escaped_as_in_json(load):
+    assert load(MINIMAL + '    label: "\\ud83d\\ude00"\n').variables["tone"].label == "😀"

@@ -46,7 +46,7 @@ def load_config(path: Path, file: str, overrides: Mapping[str, Any] | None = Non
     text = decoded(origin, read_bytes(origin), None).replace("\u00a0", " ")
     walker = _Walker(file)
     try:
-        root = yaml.compose(text, yaml.BaseLoader)
+        root = _composed(text, file)
         settings = {} if root is None else walker.value(root, ())
     except yaml.YAMLError as error:
         mark, problem = getattr(error, "problem_mark", None), getattr(error, "problem", None)
@@ -78,6 +78,16 @@ def load_config(path: Path, file: str, overrides: Mapping[str, Any] | None = Non
         mend = "Add it, or let 'irrflow init FILES' write a config for you."
         raise InputError(Problem('The setting "variables" is missing or empty.', mend, file))
     return config
+
+
+def _composed(text: str, file: str) -> yaml.Node | None:
+    loader = yaml.BaseLoader(text)
+    try:
+        return loader.get_single_node()
+    except (ValueError, OverflowError):  # the library converts these numbers unchecked
+        cause = "This is not valid YAML: the number of an escape or a directive is out of range."
+        mend = "Use single quotation marks around text with a backslash."
+        raise InputError(Problem(cause, mend, file, line=loader.line + 1)) from None
 
 
 def validated(settings: Mapping[str, Any], locate: Callable[[Place, str, str], Problem]) -> Config:
@@ -130,6 +140,11 @@ def _merged(base: dict[str, Any], overrides: Mapping[str, Any]) -> dict[str, Any
     return merged
 
 
+def _text(node: yaml.Node) -> str:
+    """JSON, which is YAML too, escapes an emoji as two halves, and the library leaves them apart."""
+    return node.value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
 class _Walker:
     def __init__(self, file: str) -> None:
         self.file = file
@@ -147,13 +162,19 @@ class _Walker:
             )
         if isinstance(node, yaml.SequenceNode):
             return [self.value(child, place) for child in node.value]
-        return self._mapping(node, place) if isinstance(node, yaml.MappingNode) else node.value
+        return self._mapping(node, place) if isinstance(node, yaml.MappingNode) else _text(node)
 
     def _mapping(self, node: yaml.MappingNode, place: Place) -> dict[str, Any]:
         found: dict[str, Any] = {}
         inherited: dict[str, Any] = {}
         for key_node, child in node.value:
-            key, line = str(key_node.value), key_node.start_mark.line + 1
+            line = key_node.start_mark.line + 1
+            if not isinstance(key_node, yaml.ScalarNode):
+                cause = "A name before a colon is read as a list, because of its brackets."
+                raise InputError(
+                    Problem(cause, "Put quotation marks around it.", self.file, line=line)
+                )
+            key = _text(key_node)
             if key in found:
                 raise InputError(
                     Problem(f"{quoted(key)} is set twice.", "Keep one.", self.file, line=line)
