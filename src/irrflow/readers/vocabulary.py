@@ -15,6 +15,21 @@ RATERS = _set(
     "beurteiler beobachter bewerter codificador evaluador avaliador juez observador beoordelaar"
 )
 _WEAK_RATERS = _set("who user username initials ra clinician expert assistant researcher analyst")
+# Common given names that are no English words.
+_GIVEN_NAMES = _set(
+    "aaron adam ahmed aisha alex alexander ali alice amanda amir amy ana andrea andrew angela ann anna "
+    "anne antonio ava barbara bea ben beth bob brian cara carl carla carlos carmen carol catherine cem "
+    "charlie charlotte chen chloe chris christina claire clara cy dan dana daniel dave david diana "
+    "diego elena eli elizabeth ella emily emma eric eva fatima felix francesco george giulia hannah "
+    "hans helen henry ines isabel ivan jakob james jane jason jean jennifer jessica jim jo joao "
+    "joe john jonas jorge jose joseph juan julia julie karen kate katie kevin kim laura lea lee lena "
+    "leo li liam linda lisa liz lucas lucy luis lukas marco maria marie marta martin mary matt matthew "
+    "maya megan mei mia michael michelle miguel mike mohammed nadia nick nicole nina noah olga oliver "
+    "olivia omar pablo paul paula pedro peter pierre priya rachel raj rebecca richard robert ryan sam "
+    "samuel sara sarah simon sofia sophia sophie stefan stephanie steve susan thomas tim tom wei "
+    "william yuki zoe"
+)
+_ROLES = RATERS | _WEAK_RATERS | _set("novice trainee human machine model ai gpt llm")
 _ID = _set("id ids no nr num number key uuid uid idx index")
 _ITEMS = _set(
     "item subject subj participant pid patient case unit record study paper article document doc post "
@@ -43,6 +58,7 @@ _DESCRIPTORS = (
     )
 )
 _VARIABLES = _set("variable measure dimension criterion question scale construct aspect attribute")
+_RATINGS = _set("rating score label vote coding decision judgment judgement annotation")
 _NOT_DATA = _set("codebook readme instructions notes legend summary dictionary")
 _SUMMARIES = _set(
     "total totals sum mean means average avg median sd count kappa agreement summe gesamt"
@@ -85,6 +101,15 @@ def is_one_rater(name: str) -> bool:
     )
 
 
+def names_a_person(name: str) -> bool:
+    return not _GIVEN_NAMES.isdisjoint(words(name)[:1])
+
+
+def names_a_role(name: str) -> bool:
+    """Test for a name such as ``expert`` or ``human 2``, which may stand for one rater."""
+    return _is_one_of(re.sub(r"\d", "", name), _ROLES, "")
+
+
 def names_the_item(name: str) -> bool:
     found = words(name)
     if not found or RATERS & set(found) or len(found) > 4:
@@ -99,6 +124,10 @@ def names_the_item(name: str) -> bool:
 def names_the_variable(name: str) -> bool:
     found = set(words(name)) - {"name"}
     return bool(found) and found <= _VARIABLES
+
+
+def is_a_rating(name: str) -> bool:
+    return _is_one_of(name, _RATINGS, "")
 
 
 def is_derived(name: str) -> bool:

@@ -3,6 +3,7 @@
 import subprocess
 import sys
 from collections import Counter
+from pathlib import Path
 
 import pytest
 from builders.tools import ITEMS, STUDY, WRITERS, mturk, rayyan, rayyan_ris, stamp
@@ -10,6 +11,7 @@ from support import ratings_of, read_files
 
 from irrflow.readers import containers, tools
 from irrflow.readers.options import Reading
+from irrflow.readers.table import Column, Origin, Table
 
 every_export = pytest.mark.parametrize(
     ("name", "write"),
@@ -104,3 +106,19 @@ def test_importing_the_tools_does_not_import_pandas():
     code = "import sys, irrflow.readers.tools; print('pandas' in sys.modules)"
 
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
+
+
+def test_a_plain_table_is_told_from_the_tools_without_reading_its_columns(monkeypatch):
+    rows = ([str(n), "Ana", "calm"] for n in range(50_000))
+    table = Table.of(Origin(Path("a.csv"), "a.csv"), ["id", "coder", "tone"], rows)
+    monkeypatch.setattr(Column, "counts", property(lambda _: pytest.fail("a column was counted")))
+
+    assert not any(tool.recognises(table) for tool in tools.TOOLS)
+
+
+@pytest.mark.parametrize("by_entry", [False, True])
+def test_double_entry_is_found_in_a_long_table_however_it_is_sorted(by_entry):
+    ids = [f"{n}--{entry}" for entry in (1, 2) for n in range(9000)]
+    rows = ([one, "calm"] for one in (ids if by_entry else sorted(ids)))
+
+    assert tools.redcap.recognises(Table.of(Origin(Path("a.csv"), "a.csv"), ["id", "tone"], rows))

@@ -3,6 +3,7 @@
 from irrflow.model.errors import Choice, InputError, listed, quoted
 from irrflow.readers import vocabulary
 from irrflow.readers.detect.columns import MOST_COMPARED, ambiguous, candidates, compact, profile
+from irrflow.readers.detect.people import check_are_raters
 from irrflow.readers.layout import has_column_layout
 from irrflow.readers.options import Reading, option
 from irrflow.readers.profile import Profile
@@ -61,6 +62,7 @@ def plain_rater_columns(table: Table, options: Reading, variables_are_columns: b
                 f"{name} uses the raters' scale but not their ratings, so it may not be a rater."
             )
         else:
+            check_are_raters(table, {p: table.header[p] for p in group}, options)
             return compact(table, group)
     choices = [
         Choice(listed(list(map(table.name, group))), "rater_columns", compact(table, group))

@@ -14,6 +14,7 @@ from irrflow.readers.detect.columns import (
     free_columns,
     profile,
 )
+from irrflow.readers.detect.people import check_are_raters
 from irrflow.readers.labels import fold
 from irrflow.readers.options import Reading, option
 from irrflow.readers.patterns import split_name
@@ -53,7 +54,14 @@ def with_raters_in_headers(table: Table, options: Reading) -> Reading | None:
     best = _best(table, found, splits, options)
     columns = _columns(splits[best])
     is_coincidence = len(columns) == 1 and len(found) > 2 * len(columns[0])
-    return None if is_coincidence and not options.variables else _with_split(options, splits, best)
+    if is_coincidence and not options.variables:
+        return None
+    (variable, own), *others = splits[best].items()
+    # theme_cost and theme_time are built just as tone_ana and tone_ben are.
+    if not others and not (vocabulary.is_a_rating(variable) and all(map(str.isdecimal, own))):
+        choice = Choice("they are raters", "header_pattern", best)
+        check_are_raters(table, {position: name for name, position in own.items()}, options, choice)
+    return _with_split(options, splits, best)
 
 
 def _possible(table: Table, options: Reading, *, aggregates: bool) -> dict[int, Profile]:

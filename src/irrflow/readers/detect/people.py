@@ -1,0 +1,54 @@
+"""Whether columns of yes and no are several raters', or one coder's several variables."""
+
+import re
+from collections.abc import Sequence
+from itertools import combinations
+from statistics import fmean
+
+from irrflow.model.errors import Choice, listed, quoted
+from irrflow.readers import vocabulary
+from irrflow.readers.detect.columns import MOST_COMPARED, ambiguous, compact, profile
+from irrflow.readers.options import Reading, option
+from irrflow.readers.table import Table
+
+# One coder's variables seldom agree this well, even where they tend to occur together.
+AS_ALIKE_AS_RATERS = 0.6
+_INITIALS = re.compile(r"\d+|[^\W\d_]{1,2}|(?:[A-Z]\. ?){1,3}|\S+@\S+")
+_ANY_NAME = re.compile(r"[^\W_]+|[A-Z]\w*\.?(?:[ -][A-Z]\w*\.?){1,2}")
+
+
+def check_are_raters(
+    table: Table, names: dict[int, str], options: Reading, as_raters: Choice | None = None
+) -> None:
+    """``names`` are the would-be raters, by column. Only two-valued columns are in doubt."""
+    is_stated = options.variables or options.variable_from or options.variable_column
+    if is_stated or not table.has_header or not any(names.values()):
+        return
+    columns = [profile(table, position) for position in names][:MOST_COMPARED]
+    if len(set().union(*(one.labels for one in columns))) > 2 or _are_people(list(names.values())):
+        return
+    could_be_names = all(map(_ANY_NAME.fullmatch, names.values()))
+    likeness = fmean(first.likeness(second) for first, second in combinations(columns, 2))
+    if could_be_names and likeness >= AS_ALIKE_AS_RATERS:
+        return
+    choice = as_raters or Choice("they are raters", "rater_columns", compact(table, list(names)))
+    how = (
+        option(choice.key, repr(choice.value))
+        if as_raters
+        else f"{option(choice.key)}, once for each"
+    )
+    raise ambiguous(
+        table,
+        f"The columns {listed([quoted(table.name(position), 30) for position in names], 4)} "
+        "could be raters, or one coder's variables.",
+        f"If they are raters, say so with {how}. If they are variables, add the other coders' "
+        f"files, or name the column that says who rated with {option('rater')}.",
+        [choice],
+    )
+
+
+def _are_people(names: Sequence[str]) -> bool:
+    """One given name speaks for the headers beside it, but an expert may be a kind of source."""
+    return any(map(vocabulary.names_a_person, names)) or all(
+        _INITIALS.fullmatch(name) or vocabulary.names_a_role(name) for name in names
+    )
