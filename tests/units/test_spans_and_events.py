@@ -302,3 +302,26 @@ def test_a_folder_or_a_pattern_finds_annotation_files(tmp_path):
         (tmp_path / name).touch()
 
     assert list(expand(["."], tmp_path)) == list(expand(["a.*"], tmp_path)) == names
+
+
+def test_a_tolerance_beyond_the_recording_allows_all_of_it():
+    rows = from_seconds("r", "A", "ab--") + from_seconds("r", "B", "--ba")
+
+    result = measure(events(rows, 4), Analysis(tolerance=1e305))
+
+    assert result["kappa_with_tolerance"].estimate == 1
+
+
+def test_events_too_crowded_to_match_keep_their_time_unit_kappa():
+    states = "ab" * 300
+    rows = from_seconds("r", "A", states) + from_seconds("r", "B", states)
+
+    result = measure(events(rows, 600), Analysis(tolerance=600))
+
+    assert result.headline.estimate == 1
+    assert "too many events" in result["event_kappa"].undefined
+
+
+def test_an_outsized_bin_is_refused():
+    with pytest.raises(irrflow.InputError, match="longer than any recording"):
+        events(from_seconds("r", "A", "ab"), 2, bin=1e305)

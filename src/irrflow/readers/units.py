@@ -4,7 +4,6 @@ Neighbouring units on which no coder changes their mind are one item with a weig
 the work follows the number of segments and not that of milliseconds or characters.
 """
 
-import re
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -22,17 +21,12 @@ from irrflow.readers.cleaning import as_notes
 from irrflow.readers.entries import Entries
 from irrflow.readers.labels import natural_key
 from irrflow.readers.options import Reading, option
+from irrflow.readers.segments.pieces import paragraphs, sentences
 from irrflow.readers.segments.times import LONGEST_SECONDS
 from irrflow.readers.sets import as_sets, interpreted_codes
 from irrflow.readers.table import Column
 
-_PIECES = {
-    "paragraph": re.compile(r"[^\s\ufeff](?:[^\r\n\u2029]*\S)?"),
-    # A sentence ends at . ! ? or … before a space that no lower-case letter follows.
-    "sentence": re.compile(
-        r"[^\s\ufeff][^\r\n\u2029]*?(?:[.!?…][\"'”’)\]]*(?=[ \t]+[^a-z\s])|[。！？]|(?=[ \t]*(?:[\r\n\u2029]|\Z)))"
-    ),
-}
+_PIECES = {"paragraph": paragraphs, "sentence": sentences}
 # A rater, a code, and the units from the first up to the last.
 _Mark = tuple[str, int, int, int]
 
@@ -117,9 +111,7 @@ def _ruler(found: Segments, source: str, unit: Unit) -> _Ruler:
                 "Export the project with its sources, or compare whole documents.",
             )
         )
-    pieces = [match.span() for match in _PIECES[unit.name].finditer(found.texts[source])] or [
-        (start, end)
-    ]
+    pieces = list(_PIECES[unit.name](found.texts[source])) or [(start, end)]
     return _Ruler(
         unit,
         len(pieces),

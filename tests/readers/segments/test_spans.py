@@ -3,8 +3,12 @@
 import json
 
 import pytest
+from support import read_files
 
+from irrflow.assess.measure import measure
 from irrflow.model.errors import InputError
+from irrflow.model.settings import Analysis
+from irrflow.readers.segments.pieces import sentences
 
 STORED = "\ufeffWell 😀😀😀 said\r\n\r\nvery happy today\r\nrather gloomy"
 
@@ -144,3 +148,84 @@ def test_legacy_doccano_names_each_spans_user(read):
     ]
     with pytest.raises(InputError, match=r"e\.jsonl, row 1: .*beyond the text"):
         read({"e.jsonl": line.replace("In Oslo", "In")}, unit="character")
+
+
+@pytest.mark.parametrize(
+    "expected",
+    [
+        ["Он пришёл, т. е. опоздал. ", "Да."],
+        ["Il dit etc. à tous. ", "« Oui. » ", "École"],
+        ["„Ja.“ ", "Nein. ", "»Doch!« ", "So"],
+        ["「はい。」", "本当？！", "いいえ。"],
+        ["यह है। ", "ماذا؟ ", "კი. ", "არა."],
+        ["Ask Dr.\u00a0Li...\u00a0 ", "It is 3.5 m\n \n", "or less"],
+    ],
+)
+def test_sentences_end_alike_in_every_script(expected):
+    text = "".join(expected)
+
+    assert [text[start:end] for start, end in sentences(text)] == [one.strip() for one in expected]
+
+
+@pytest.mark.parametrize("is_minimal", [False, True], ids=["JSON", "JSON-min"])
+def test_a_tag_is_compared_only_on_the_text_that_it_can_mark(tmp_path, is_minimal):
+    data = {"question": "Why? How? Who? When?", "answer": "One. Two. Six. Ten. All."}
+
+    def spans(text, *places):
+        return [
+            {"start": 5 * n, "end": 5 * n + 3, "text": text[5 * n : 5 * n + 3], "labels": ["x"]}
+            for n in places
+        ]
+
+    work = {
+        user: {"question": spans(data["question"], *asks), "answer": spans(data["answer"], 0)}
+        for user, asks in ((1, [0, 1]), (2, [0]))
+    }
+    annotations = [
+        {
+            "completed_by": user,
+            "result": [
+                {"from_name": f"in_{name}", "to_name": name, "value": value}
+                for name, values in own.items()
+                for value in values
+            ],
+        }
+        for user, own in work.items()
+    ]
+    minimal = [
+        data | {"id": 1, "annotator": user, "lead_time": 1} | {f"in_{k}": v for k, v in own.items()}
+        for user, own in work.items()
+    ]
+    export = minimal if is_minimal else [{"id": 1, "data": data, "annotations": annotations}]
+    (tmp_path / "e.json").write_text(json.dumps(export))
+
+    readings = read_files(tmp_path / "e.json", unit="sentence").readings
+
+    question, answer = (measure(readings[f"in_{name}"][0], Analysis()) for name in data)
+    assert (question.n_items, answer.n_items) == (4, 5)
+    # They agree on 3 of 4 sentences, and by chance on 2/4 × 1/4 + 2/4 × 3/4 = 1/2.
+    assert question.headline.estimate == pytest.approx((3 / 4 - 1 / 2) / (1 - 1 / 2))
+
+
+def test_pooled_kappa_of_overlapping_spans_by_hand(tmp_path, build):
+    text = "Aa. Bb.\r\nCc. Dd. Ee."
+    ana = [("A", 3, 0, 2, ""), ("A", 3, 1, 6, ""), ("A", 4, 4, 11, "")]
+    ben = [("B", 3, 0, 4, ""), ("B", 4, 7, 15, "")]
+    (tmp_path / "p.qdpx").write_bytes(build.qdpx(text, ana + ben))
+
+    (ratings,) = read_files(tmp_path / "p.qdpx", unit="sentence").readings["codes"]
+
+    # Of five sentences, joy is 11000 against 10000, and bad is 01100 against 00110.
+    observed, chance = (4 / 5 + 3 / 5) / 2, ((2 * 1 + 3 * 4) / 25 + (2 * 2 + 3 * 3) / 25) / 2
+    assert measure(ratings, Analysis()).headline.estimate == pytest.approx(
+        (observed - chance) / (1 - chance)
+    )
+
+
+def test_half_of_an_emoji_keeps_its_place(read, build):
+    export = build.label_studio([(1, "\ud83d 😀 \\ud83d Oslo", {1: [(11, 15, "Oslo", "place")]})])
+
+    result = read({"e.json": export}, unit="sentence")
+
+    assert result.texts == {"1": "\ufffd 😀 \\ud83d Oslo"}
+    assert passages(result) == [("1", "place", "Oslo")]

@@ -73,6 +73,12 @@ def collect(exports: Sequence[Export], options: Reading) -> Segments:
     chosen = list(dict.fromkeys(variables.values()))
     # A table has no rows for an empty tier, so only a project shows that a tier is absent.
     has_tiers = exports[0].kind == "events" and all(one.table is None for one in exports)
+    lacking = {(*pair, name) for pair in opened if has_tiers for name in chosen} | {
+        (one.source, raters[one.rater], variables[name])
+        for one in sittings
+        for name in one.barred
+        if one.rater in raters and name in variables
+    }
     return Segments(
         exports[0].kind,
         segments,
@@ -81,7 +87,7 @@ def collect(exports: Sequence[Export], options: Reading) -> Segments:
         chosen,
         documents.texts(sittings, options) if exports[0].kind == "spans" else {},
         [_account(export, fates) for export in exports],
-        lacking={(*pair, name) for pair in opened if has_tiers for name in chosen} - kept.keys(),
+        lacking=lacking - kept.keys(),
     )
 
 

@@ -37,6 +37,7 @@ class _Reading:
     rater: str
     text: Text
     is_unsure: bool = False
+    barred: frozenset[str] = frozenset()
     selections: list[Selection] = field(default_factory=list)
     labels: list[tuple[str, list[str]]] = field(default_factory=list)
 
@@ -77,7 +78,7 @@ def read(origin: Origin, data: bytes, options: Reading) -> list[Export]:
                 continue
             for code in codes:
                 track.add(code, *span, row)
-        sitting = Sitting(origin, one.source, one.rater, text=one.text.plain)
+        sitting = Sitting(origin, one.source, one.rater, text=one.text.plain, barred=one.barred)
         sitting.is_unsure, sitting.tracks = one.is_unsure, list(tracks.values())
         sittings.append(sitting)
     return [Export(origin, tool, "spans", sittings, left_out, has_serial_ids=not options.item)]
@@ -124,13 +125,25 @@ def _label_studio(file: Records, left_out: Counter[str], options: Reading) -> It
     found = list(tasks(file, left_out) if holds_tasks(file) else _minimal_tasks(file))
     fields = _text_fields(found)
     shown = list(dict.fromkeys(fields.values()))
+    homes = {
+        (field_text(one.get("from_name")), fields[_tag(one)])
+        for task in found
+        for one in _spans(task)
+    }
+    barred = {
+        own: frozenset(name for name, _ in homes if (name, own) not in homes) for own in shown
+    }
     for task in found:
         source = _source(file, task.data | {"id": task.id}, task.number, options)
         texts = {name: Text(field_text(task.data.get(name))) for name in shown}
         for rater, results, _ in task.annotations:
             readings = {
                 name: _Reading(
-                    task.number, f"{source} {name}" if shown[1:] else source, rater, text
+                    task.number,
+                    f"{source} {name}" if shown[1:] else source,
+                    rater,
+                    text,
+                    barred=barred[name],
                 )
                 for name, text in texts.items()
             }
@@ -139,7 +152,7 @@ def _label_studio(file: Records, left_out: Counter[str], options: Reading) -> It
                     left_out[NOT_A_SPAN] += 1
                     continue
                 value, name = result["value"], field_text(result.get("from_name"))
-                readings[fields[field_text(result.get("to_name"))]].add(
+                readings[fields[_tag(result)]].add(
                     file, [value["start"], value.get("end")], _quote(result), name, codes
                 )
             yield from readings.values()
@@ -171,6 +184,15 @@ def _codes(result: Record) -> list[str]:
     return list(map(option_text, codes))
 
 
+def _spans(task: Task) -> Iterator[Record]:
+    return (one for each in task.annotations for one in each.results if _codes(one))
+
+
+def _tag(result: Record) -> str:
+    """JSON-min does not say which tag showed the text, so there each answer finds its own."""
+    return field_text(result.get("to_name") or result.get("from_name"))
+
+
 def _quote(result: Record) -> str:
     return field_text(result["value"].get("text")).replace("\\n", "\n")
 
@@ -180,8 +202,7 @@ def _text_fields(found: list[Task]) -> dict[str, str]:
     votes: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for task in found:
         texts = {name: text for name, text in task.data.items() if isinstance(text, str)}
-        spans = (one for each in task.annotations for one in each.results if _codes(one))
-        for tag, result in {field_text(one.get("to_name")): one for one in spans}.items():
+        for tag, result in {_tag(one): one for one in _spans(task)}.items():
             quote, start = _quote(result), offsets.position(result["value"]["start"]) or 0
             votes[tag].update(
                 {

@@ -44,6 +44,7 @@ class Sitting:
     """The work on one recording or document. ``source`` and ``rater`` are empty unless stated.
 
     ``is_unsure`` marks a document that is listed for a coder who may never have seen it.
+    ``barred`` names the tracks that belong to other texts, and could not be used on this one.
     """
 
     origin: Origin
@@ -53,6 +54,7 @@ class Sitting:
     end: int = 0
     text: str | None = None
     is_unsure: bool = False
+    barred: frozenset[str] = frozenset()
     tracks: list[Track] = field(default_factory=list)
 
 
