@@ -58,9 +58,10 @@ def with_raters_in_headers(table: Table, options: Reading) -> Reading | None:
         return None
     (variable, own), *others = splits[best].items()
     # theme_cost and theme_time are built just as tone_ana and tone_ben are.
-    if not others and not (vocabulary.is_a_rating(variable) and all(map(str.isdecimal, own))):
-        choice = Choice("they are raters", "header_pattern", best)
-        check_are_raters(table, {position: name for name, position in own.items()}, options, choice)
+    are_numbered = all(map(str.isdecimal, own))
+    if not others and not (are_numbered and vocabulary.is_a_rating(variable)):
+        names = {p: table.header[p] if are_numbered else name for name, p in own.items()}
+        check_are_raters(table, names, options, Choice("they are raters", "header_pattern", best))
     return _with_split(options, splits, best)
 
 
