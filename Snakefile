@@ -1,9 +1,9 @@
 """Coders' exports -> ratings -> subset -> estimates -> findings -> report."""
 
 from irrflow.study.workers import steps, typesetter
-from irrflow.study.workflow import end_in_failure, named, open_study, pdf_is_possible, step, withdraw_outdated
+from irrflow.study.workflow import end_in_failure, named, open_study, step, withdraw_outdated
 
-STUDY = open_study(workflow)
+STUDY, HAS_PANGO = open_study(workflow)
 
 
 rule all:
@@ -12,7 +12,7 @@ rule all:
         "results/report.docx",
         "results/reliability.json",
         "results/subset/reliability_items.csv",
-        ["results/report.pdf"] if pdf_is_possible() else [],
+        ["results/report.pdf"] if HAS_PANGO else [],
 
 
 include: "workflow/rules/ingest.smk"

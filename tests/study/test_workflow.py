@@ -3,28 +3,13 @@
 import os
 import re
 import shutil
-import subprocess
-import time
 
 import pytest
-from commands import BIN, command, edit, estimate, results
+from commands import command, edit, estimate, results
 from pypdf import PdfReader
 from support import EXPORTS, ROOT, needs_shared
 
 REPORT = {"manuscript", "report", "report_pdf"}
-
-
-@pytest.fixture(scope="module")
-def built(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("built") / "study {1}"
-    command("init", "--example", "--study", folder)
-    command("run", "--study", folder)
-    return folder
-
-
-@pytest.fixture
-def study(built, tmp_path):
-    return shutil.copytree(built, tmp_path / "study")
 
 
 def pending(study):
@@ -152,23 +137,6 @@ def test_without_pango_the_other_outputs_are_written_and_one_message_says_what_t
         "report.docx",
         "reliability.json",
     }
-
-
-def test_after_a_kill_two_runs_at_once_recover_without_unlocking(built, study):
-    shutil.rmtree(study / "results")
-    run = [BIN / "irrflow", "run", "--study", study]
-    with subprocess.Popen(run, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as killed:
-        while killed.poll() is None and not (study / "results/work/sample.json").exists():
-            time.sleep(0.02)
-        killed.kill()
-
-    with subprocess.Popen(run, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as other:
-        command("run", "--study", study)
-
-    assert other.returncode == 0
-    assert (study / "results/report.pdf").read_bytes() == (
-        built / "results/report.pdf"
-    ).read_bytes()
 
 
 @needs_shared

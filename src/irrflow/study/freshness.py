@@ -2,6 +2,7 @@
 
 import secrets
 import shutil
+from contextlib import suppress
 from pathlib import Path
 
 from irrflow.study import atomic
@@ -27,7 +28,8 @@ def withdraw_report() -> None:
         if path.is_dir():
             shutil.rmtree(path, ignore_errors=True)
         else:
-            path.unlink(missing_ok=True)
+            with suppress(OSError):  # the message then says that an older report is left
+                path.unlink()
 
 
 def _text(path: Path) -> str | None:

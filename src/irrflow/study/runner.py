@@ -11,7 +11,7 @@ import yaml
 
 from irrflow.model.errors import InputError
 from irrflow.model.locations import BUNDLE, CONFIG
-from irrflow.study import freshness, workers, workflow
+from irrflow.study import disk, freshness, workers, workflow
 
 
 def run(
@@ -28,26 +28,35 @@ def run(
 
         required_config(study)
     workflow.listener = workflow.Listener(say, started or say)
+    with chdir(study):
+        try:
+            workers.start()
+            if options or not _is_up_to_date():
+                _snakemake(options, is_quiet=started is not None)
+        except OSError as error:
+            freshness.withdraw_report()
+            raise disk.unwritable(error) from None
+        finally:
+            workers.stop()
+
+
+def _snakemake(options: Sequence[str], *, is_quiet: bool) -> None:
     log = io.StringIO()
     with ExitStack() as stack:
-        stack.enter_context(chdir(study))
-        stack.callback(workers.stop)
-        workers.start()
-        if not options and _is_up_to_date():
-            return
-        if started:
+        if is_quiet:
             stack.enter_context(redirect_stderr(log))
             stack.enter_context(redirect_stdout(log))
         from snakemake.cli import args_to_api, parse_args
 
         parser, arguments = parse_args([*options, *_defaults(options)])
         succeeded = args_to_api(arguments, parser)
-        _cancel_timers()
-        if succeeded and not options and workflow.listener.study:
-            freshness.seal(workflow.listener.study.fingerprint())
+    _cancel_timers()
     if not succeeded:
-        say(log.getvalue())
+        disk.check_writable()
+        workflow.listener.say(log.getvalue())
         raise SystemExit(workflow.BAD_INPUT)
+    if not options and workflow.listener.study:
+        freshness.seal(workflow.listener.study.fingerprint())
 
 
 def _cancel_timers() -> None:

@@ -29,6 +29,11 @@ class Workers:
             self._pool = ProcessPoolExecutor(self._most, context, _set_up, (self._module,))
             self._pool.submit(int)  # a pool starts no process before it has a task
 
+    def stop(self) -> None:
+        if self._pool is not None:
+            self._pool.shutdown(wait=False)
+            self._pool = None
+
     def __getattr__(self, function: str) -> Callable[..., Any]:
         call = partial(_call, self._module, function)
         if (pool := self._pool) is None:
@@ -51,7 +56,8 @@ def stop() -> None:
     """All that the workers made is on disk, so there is no need to wait while they tidy up."""
     for process in multiprocessing.active_children():
         process.kill()
-    steps._pool = typesetter._pool = None
+    steps.stop()
+    typesetter.stop()
 
 
 def _call(module: str, function: str, *arguments: object) -> Any:

@@ -14,10 +14,11 @@ from filelock import FileLock, Timeout
 
 from irrflow.model.errors import InputError, Problem
 from irrflow.report.pdf import PANGO_ADVICE
-from irrflow.study import workers
+from irrflow.study import disk, workers
 from irrflow.study.freshness import begin_run, discard_unknown_results, withdraw_report
 
 BAD_INPUT = 2
+_MENDABLE = (InputError, OSError, MemoryError, BrokenExecutor)
 
 
 def _print(text: str) -> None:
@@ -30,7 +31,7 @@ class Listener:
 
     say: Callable[[str], None] = _print
     started: Callable[[str], None] = _print
-    errors: list[InputError] = field(default_factory=list)
+    errors: list[Exception] = field(default_factory=list)
     study: "Study | None" = None
 
 
@@ -60,23 +61,27 @@ class Study:
         return hashlib.sha256(repr(self).encode()).hexdigest()
 
 
-def open_study(workflow: Any) -> Study:
-    """Check the config before any rule uses it, and wait for other runs in this folder."""
+def open_study(workflow: Any) -> tuple[Study, bool]:
+    """Check the config and wait for other runs in this folder. Also say if a PDF can be made."""
     is_real_run = workflow.is_main_process and not workflow.output_settings.dryrun
-    if is_real_run:
-        workers.start()
-        hold_lock()
-        discard_unknown_results()
     settings = workflow.config_settings
     other_config = Path(settings.configfiles[-1]) if settings.configfiles else None
     try:
-        listener.study = study = workers.steps.parameters(other_config, dict(settings.config))
-    except InputError as error:
+        if is_real_run:
+            workers.start()
+            hold_lock()
+            discard_unknown_results()
+        study: Study = workers.steps.parameters(other_config, dict(settings.config))
+        has_pango = not workflow.is_main_process or workers.typesetter.has_pango()
+    except _MENDABLE as error:
         if is_real_run:
             withdraw_report()
-        listener.say(str(error))
+        listener.say(str(_explained(error)))
         raise SystemExit(BAD_INPUT) from None
-    return study
+    if not has_pango:
+        listener.say(PANGO_ADVICE)
+    listener.study = study
+    return study, has_pango
 
 
 def named(files: Any) -> SimpleNamespace:
@@ -102,18 +107,9 @@ def end_in_failure() -> None:
     """Say last, below Snakemake's log, what the user can mend."""
     withdraw_report()
     if listener.errors:
-        listener.say(
-            str(InputError(*(problem for error in listener.errors for problem in error.problems)))
-        )
+        problems = (problem for error in listener.errors for problem in _explained(error).problems)
+        listener.say(str(InputError(*problems)))
         raise SystemExit(BAD_INPUT)
-
-
-def pdf_is_possible() -> bool:
-    """Without Pango the other outputs are still made."""
-    if workers.typesetter.has_pango():
-        return True
-    listener.say(PANGO_ADVICE)
-    return False
 
 
 class StepFailed(Exception):
@@ -126,17 +122,16 @@ def step(description: str) -> Iterator[None]:
     listener.started(description)
     try:
         yield
-    except (InputError, OSError, MemoryError, BrokenExecutor) as error:
-        listener.errors.append(explained := _explained(error))
-        raise StepFailed(f"\n{explained}\n") from None
+    except _MENDABLE as error:
+        listener.errors.append(error)
+        raise StepFailed(f"\n{_explained(error)}\n") from None
 
 
 def _explained(error: Exception) -> InputError:
     if isinstance(error, InputError):
         return error
     if isinstance(error, OSError):
-        mend = "Free some space, or close the file in other programs, and run again."
-        return InputError(Problem(f"The results cannot be written: {error.strerror}.", mend))
+        return disk.unwritable(error)
     cause = "The work was stopped, by you or for lack of memory."
     return InputError(Problem(cause, "Run again; for large files, close other programs first."))
 
