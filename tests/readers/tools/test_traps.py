@@ -463,3 +463,9 @@ def test_a_filter_on_finished_keeps_unfinished_responses(read):
     files = {"q.csv": "\n".join([QUALTRICS + "Q1,Q2", *rows])}
 
     assert len(ratings_of(read(files, where={"Finished": "*"}))) == 4
+
+
+def test_a_forms_status_is_no_variable_in_capitals_either(read_text):
+    table = "RECORD_ID,TONE,CODING_COMPLETE|1--1,calm,2|1--2,sad,1|2--1,sad,2|2--2,sad,2"
+
+    assert list(read_text(table).readings) == ["TONE"]

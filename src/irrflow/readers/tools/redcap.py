@@ -60,7 +60,7 @@ def _is_dictionary(table: Table) -> bool:
 
 def _is_status(table: Table, position: int) -> bool:
     name = table.header[position]
-    if name != "Complete?" and not name.endswith("_complete"):
+    if name != "Complete?" and not name.lower().endswith("_complete"):
         return False
     return set(map(fold, table.columns[position].counts)) <= _STATUSES
 
