@@ -25,12 +25,15 @@ pictures: report
 settings: $(UV)
 	$(RUN) python docs/make_settings.py
 
-# irrCAC pins a numpy too old for irrflow, but runs on the new one. The lme4 row needs Rscript.
+# irrCAC pins a numpy too old for irrflow, but runs on the new one.
+# R's peers are timed where micromamba can install them, or Rscript already has them.
 speed: $(UV)
 	$(UV) venv --quiet --allow-existing .bootstrap/peers
 	$(UV) pip install --quiet --compile-bytecode --python .bootstrap/peers --reinstall-package irrflow . -r benchmarks/speed/peers.txt
 	$(UV) pip install --quiet --python .bootstrap/peers --no-deps irrCAC
-	.bootstrap/peers/bin/python -m benchmarks.speed $(ROWS)
+	if command -v micromamba >/dev/null && [ ! -d .bootstrap/r ]; then \
+	  micromamba create --quiet --yes --prefix $(CURDIR)/.bootstrap/r --channel conda-forge r-irr r-psych r-lme4; fi
+	PATH="$(CURDIR)/.bootstrap/r/bin:$$PATH" .bootstrap/peers/bin/python -m benchmarks.speed $(ROWS)
 
 $(CURDIR)/.bootstrap/bin/uv:
 	python3 -m venv .bootstrap

@@ -11,17 +11,23 @@ from pathlib import Path
 from benchmarks.speed import inputs
 from benchmarks.speed.coefficients import CASES
 from benchmarks.speed.growth import growth
+from benchmarks.speed.r_peers import PATIENCE_SECONDS, InR
 from benchmarks.speed.timing import IRRFLOW, apart, is_wanted, timed
 
 ONE_THREAD = os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+# pandas starts more slowly beside pyarrow, which only irrflow needs.
+WITHOUT_ARROW = "import sys; sys.modules['pyarrow'] = None; "
+READ_CSV = WITHOUT_ARROW + "import pandas; pandas.read_csv(sys.argv[1])"
+PLAIN_SCRIPT = WITHOUT_ARROW + "import benchmarks.speed.plain_script"
 
 
 def statistics() -> None:
-    print(
-        "| Work | irrflow | Fastest peer | Faster by | Answers differ by |\n|---|---|---|---|---|"
-    )
+    print("| Work | irrflow | Fastest peer | Faster by | Other peers | Answers differ by |")
+    print("|---|---|---|---|---|---|")
     for title, (*_, peers) in CASES.items():
-        names = [name for name in peers if name != "lme4" or shutil.which("Rscript")]
+        names = [
+            name for name in peers if not isinstance(peers[name], InR) or shutil.which("Rscript")
+        ]
         if not is_wanted(title) or not names:
             continue
         module = [sys.executable, "-m", "benchmarks.speed.coefficients", title]
@@ -29,16 +35,24 @@ def statistics() -> None:
             json.loads(subprocess.check_output([*module, name], env=ONE_THREAD))
             for name in ("irrflow", *names)
         )
-        name, best = min(zip(names, theirs, strict=True), key=lambda pair: pair[1]["seconds"])
-        gap = max(abs(one["answer"] - ours["answer"]) for one in theirs)
+        finished = {name: one for name, one in zip(names, theirs, strict=True) if one}
+        fastest = min(finished, key=lambda name: finished[name]["seconds"])
+        best = finished[fastest]
+        gap = max(abs(one["answer"] - ours["answer"]) for one in finished.values())
         if gap > 1e-4:
             raise SystemExit(f"{title}: the answers differ by {gap}")
         own, peer = (
-            f"{one['seconds']:.3g} s" + f", {one['mb']:,.0f} MB" * (best["mb"] > 500)
+            f"{one['seconds']:.2g} s" + f", {one['mb']:,.0f} MB" * (best["mb"] > 500)
             for one in (ours, best)
         )
+        others = "; ".join(
+            f"{name}: {one['seconds']:.2g} s" if one else f"{name}: stopped at {PATIENCE_SECONDS} s"
+            for name, one in zip(names, theirs, strict=True)
+            if name != fastest
+        )
+        ratio = best["seconds"] / ours["seconds"]
         print(
-            f"| {title} | {own} | {name}: {peer} | {best['seconds'] / ours['seconds']:,.1f}× | {gap:.0e} |",
+            f"| {title} | {own} | {fastest}: {peer} | {ratio:,.0f}× | {others} | {gap:.0e} |",
             flush=True,
         )
 
@@ -61,7 +75,7 @@ def reports(scratch: Path) -> None:
             continue
         inputs.study(folder, *size)
         run = [*IRRFLOW, "run", "--study", folder]
-        plain = timed([sys.executable, Path(__file__).with_name("plain_script.py"), folder])
+        plain = timed([sys.executable, "-c", PLAIN_SCRIPT, folder])
         row(title, timed(run, cold=folder), "plain script", plain)
         for variable in json.loads((folder / "results/reliability.json").read_text())["variables"]:
             if (
@@ -83,13 +97,13 @@ def reports(scratch: Path) -> None:
             [
                 sys.executable,
                 "-c",
-                "import sys, pandas; pandas.read_csv(sys.argv[1])",
+                READ_CSV,
                 folder / "ratings.csv",
             ]
         )
         row(
             title,
-            timed([*IRRFLOW, "run", "--study", folder], 1),
+            timed([*IRRFLOW, "run", "--study", folder], cold=folder),
             "a script of `pandas.read_csv` alone",
             load,
         )

@@ -4,7 +4,6 @@ import json
 import resource
 import subprocess
 import sys
-import tempfile
 import time
 from importlib import import_module as load
 
@@ -12,13 +11,10 @@ import numpy as np
 import pandas as pd
 
 import irrflow
+from benchmarks.speed import r_peers
 from benchmarks.speed.inputs import codes, long, scores
 
 LONG = {"item": "item", "rater": "rater", "value": "value"}
-LME4 = """suppressMessages(library(lme4)); d <- read.csv(commandArgs(TRUE)[1])
-fit <- function() lmer(value ~ 1 + (1 | item) + (1 | rater), d)
-invisible(fit()); took <- system.time(m <- fit()); v <- as.data.frame(VarCorr(m))
-cat(v$vcov[v$grp == "item"] / sum(v$vcov), took[1] + took[2])"""
 
 
 def statsmodels_cohen(table):
@@ -58,34 +54,25 @@ def pingouin_icc(frame):
     return load("pingouin").intraclass_corr(frame, "item", "rater", "value")["ICC"].iloc[1]
 
 
-def lme4_icc(frame):
-    """R reports its own time, without its start-up and the transfer of the data."""
-    with tempfile.NamedTemporaryFile(suffix=".csv") as file:
-        frame.to_csv(file.name, index=False)
-        return tuple(
-            map(float, subprocess.check_output(["Rscript", "-e", LME4, file.name]).split())
-        )
-
-
 # Title -> (input of n items, n, irrflow, peers)
 CASES = {
     "Cohen's kappa, 1,000,000 items": (
         lambda n: codes(n, 2),
         1_000_000,
         irrflow.cohen_kappa,
-        {"statsmodels": statsmodels_cohen},
+        {"statsmodels": statsmodels_cohen, "irr": r_peers.irr_cohen, "psych": r_peers.psych_cohen},
     ),
     "Fleiss's kappa, 200,000 × 5": (
         lambda n: codes(n, 5),
         200_000,
         irrflow.fleiss_kappa,
-        {"irrCAC": irrcac_fleiss, "statsmodels": statsmodels_fleiss},
+        {"irrCAC": irrcac_fleiss, "statsmodels": statsmodels_fleiss, "irr": r_peers.irr_fleiss},
     ),
     "Alpha, 200,000 × 5": (
         lambda n: codes(n, 5),
         200_000,
         irrflow.krippendorff_alpha,
-        {"krippendorff": krippendorff_nominal},
+        {"krippendorff": krippendorff_nominal, "irr": r_peers.irr_alpha},
     ),
     "Alpha, 100,000 items, 2,000 raters, 5 each": (
         lambda n: long(codes(n, 5), 2000),
@@ -97,7 +84,10 @@ CASES = {
         lambda n: scores(n, 3),
         5000,
         lambda data: irrflow.krippendorff_alpha(data, "interval"),
-        {"iaa-kit": lambda data: load("iaa_kit").alpha_value(data.tolist(), "interval")},
+        {
+            "iaa-kit": lambda data: load("iaa_kit").alpha_value(data.tolist(), "interval"),
+            "irr": r_peers.irr_interval_alpha,
+        },
     ),
     "Alpha with an interval, 10,000 × 5": (
         lambda n: codes(n, 5),
@@ -109,13 +99,13 @@ CASES = {
         lambda n: long(scores(n, 5)),
         100_000,
         lambda data: irrflow.icc(data, **LONG),
-        {"pingouin": pingouin_icc},
+        {"pingouin": pingouin_icc, "irr": r_peers.irr_icc, "psych": r_peers.psych_icc},
     ),
     "REML ICC, 20,000 items, 200 raters, 3 each": (
         lambda n: long(scores(n, 3), 200),
         20_000,
         lambda data: irrflow.icc(data, **LONG),
-        {"lme4": lme4_icc},
+        {"lme4": r_peers.lme4_icc},
     ),
 }
 
@@ -123,11 +113,11 @@ CASES = {
 def measure(title: str, program: str) -> dict[str, float]:
     make, n, ours, peers = CASES[title]
     compute = peers.get(program, ours)
-    if program != "lme4":
+    if not isinstance(compute, r_peers.InR):
         compute(make(300))  # imports are not part of the time
     data, times = make(n), []
     before = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    while len(times) < 7 and sum(times) < 2:
+    while len(times) < (3 if isinstance(compute, r_peers.InR) else 7) and sum(times) < 2:
         start = time.process_time()
         answer = compute(data)
         answer, took = (
@@ -143,4 +133,7 @@ def measure(title: str, program: str) -> dict[str, float]:
 
 
 if __name__ == "__main__":
-    print(json.dumps(measure(*sys.argv[1:])))
+    try:
+        print(json.dumps(measure(*sys.argv[1:])))
+    except subprocess.TimeoutExpired:
+        print("null")
