@@ -156,7 +156,7 @@ def test_the_same_answers_count_once_in_a_streak_and_a_pass_covers_only_its_vari
         return standing(attempts, Terms(passes=2), date(2027, 2, 1))
 
     assert after(attempt("pass", a="1"), attempt("pass", a="1", b="2")).status == "in training"
-    assert after(attempt("pass", a="1", b="2"), attempt("pass", a="3")).variables == ("a",)
+    assert after(attempt("pass", a="1", b="2"), attempt("pass", a="3")).variables == {"a": None}
 
 
 @pytest.mark.parametrize(
@@ -174,3 +174,27 @@ def test_standing_after_a_history_of_attempts(history, terms, status):
     attempts = [attempt(verdict, smile=str(n)) for n, verdict in enumerate(history.split())]
 
     assert standing(attempts, terms, date(2027, 2, 1)).status == status
+
+
+@pytest.mark.parametrize(
+    ("today", "status", "lapsed"),
+    [
+        (date(2027, 1, 31), "certified", ()),
+        (date(2027, 2, 1), "partly expired", ("a",)),
+        (date(2027, 2, 20), "expired", ("a", "b")),
+    ],
+)
+def test_each_variable_expires_after_its_own_pass(today, status, lapsed):
+    attempts = [attempt("pass", a="1"), replace(attempt("pass", b="2"), date="2027-01-20")]
+
+    found = standing(attempts, Terms(valid_days=30), today)
+
+    # 1 January + 30 days, and 20 January + 30 days.
+    assert found.variables == {"a": "2027-01-31", "b": "2027-02-19"}
+    assert (found.status, found.lapsed) == (status, lapsed)
+
+
+def test_a_new_pass_renews_a_variable_in_any_letter_case():
+    attempts = [attempt("pass", Tone="1"), replace(attempt("pass", tone="2"), date="2027-01-20")]
+
+    assert standing(attempts, Terms(valid_days=30), date(2027, 2, 1)).status == "certified"

@@ -161,3 +161,40 @@ def test_many_bins_of_one_short_clip_are_not_enough(tmp_path):
     ana = verdicts(tmp_path, "Ana.csv", *EVENTS, status=1)["Ana"]
 
     assert (ana["verdict"], "2 segments" in ana["reason"]) == ("incomplete", True)
+
+
+def record(study, number, coder, variable, day):
+    """An attempt as format 1 stores it."""
+    score = {"name": variable, "statistic": "cohen_kappa", "mark": 0.6, "n_items": 30}
+    score |= {"n_skipped": 0, "estimate": 1, "ci": [0.77, 1], "verdict": "pass", "reason": ""}
+    card = {"coder": coder, "verdict": "pass", "reason": "", "variables": [score]}
+    attempt = {"format": 1, "date": day, "scorecard": card, "codebook": "", "inputs": {}}
+    path = study / f"records/attempts/{number:05}.json"
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(json.dumps(attempt | {"items": []}))
+
+
+def test_the_report_flags_only_the_expired_variable_and_says_rater_before_a_number(study):
+    data = study / "data.csv"
+    data.write_text(data.read_text().replace("Ana", "4").replace("Ben", "7"))
+    with (study / "config/config.yaml").open("a") as config:
+        config.write("certification: {valid_days: 30, as_of: 2027-02-01}\n")
+    record(study, 1, "4", "a", "2027-01-01")
+    record(study, 2, "4", "b", "2027-01-20")
+
+    command("run", cwd=study)
+
+    a, b = (
+        [f["message"].partition(".")[0] for f in one["findings"] if f["kind"] == "uncertified"]
+        for one in results(study)["variables"]
+    )
+    assert b == ["Ratings by rater 7 were made without certification"]
+    assert a == [*b, "The certificate of rater 4 expired on 2027-01-31"]
+    roster = (study / "results/tables/certification.csv").read_text()
+    assert "Partly expired,2,2027-01-20,2027-01-31 (a); 2027-02-19 (b)" in roster
+
+
+def test_a_trainee_named_by_a_number_is_called_a_rater(folder):
+    write(folder / "4.csv", "item,code", KEY.items())
+
+    assert "Rater 4: Passed" in command("certify", "4.csv", "--key", "key.csv", cwd=folder).stdout

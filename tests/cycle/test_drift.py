@@ -129,6 +129,12 @@ def test_a_drift_covers_the_weeks_that_it_lasted(bad_weeks, in_method, in_findin
     assert finding.startswith(f"SecretB {in_finding}")
 
 
+def test_a_drifting_rater_named_by_a_number_is_called_a_rater():
+    _, (finding,) = reported(replace(exact_team([40] * 4, [3, 4]), raters=("4", "7", "9")))
+
+    assert finding.startswith("Rater 7 has drifted")
+
+
 def test_no_drift_is_claimed_only_where_a_test_ran():
     too_few = "but the periods held too few ratings to test for drift."
     steady = exact_team([40, 8], [])

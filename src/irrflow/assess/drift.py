@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 
 from irrflow.assess.battery import MOST_PAIRED_RATERS, panel_of
+from irrflow.assess.findings import called
 from irrflow.model import numbers
 from irrflow.model.cycle import KEY, Drift, TrendPoint
 from irrflow.model.errors import listed
@@ -191,7 +192,7 @@ def drift_findings(result: VariableResult) -> Iterator[Finding]:
             verb, when = f"{'have' if len(drift.raters) > 1 else 'has'} drifted", f"since {first}"
         else:
             verb, when = "drifted", f"in {first} to {last}"
-        who = " and ".join(drift.raters)
+        who = " and ".join(called(name, first=not at) for at, name in enumerate(drift.raters))
         reference = (
             "the key"
             if drift.against == "key"

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
+from irrflow.assess.findings import called
 from irrflow.model.cycle import TRAINING, Attempt, Standing
 from irrflow.model.errors import listed
 from irrflow.model.numbers import counted
@@ -44,29 +45,43 @@ def standing(attempts: Sequence[Attempt], terms: Terms, today: date) -> Standing
         names = [one.name for one in card.variables]
         streak = min(len(passes[name]) for name in names)
         if streak >= terms.passes:
-            until = terms.valid_days and date.fromisoformat(attempt.date) + timedelta(
-                terms.valid_days
-            )
-            result = replace(
-                result,
-                certified_on=attempt.date,
-                valid_until=until.isoformat() if until else None,
-                scorecard=card,
-                variables=tuple(dict.fromkeys([*result.variables, *names])),
-            )
+            result = _with_certificate(result, attempt, terms)
             passes |= {name: set() for name in names}
             streak = used = 0
     result = replace(result, streak=streak)
-    if result.certified_on and (
-        result.valid_until is None or today.isoformat() <= result.valid_until
-    ):
-        return replace(result, status="certified")
     if result.certified_on:
-        return replace(result, status="expired")
+        return _as_of(result, today)
     return (
         replace(result, status="out of attempts")
         if terms.attempts is not None and used >= terms.attempts
         else result
+    )
+
+
+def _with_certificate(earlier: Standing, attempt: Attempt, terms: Terms) -> Standing:
+    """A pass renews the variables that it scored, and no others."""
+    until = None
+    if terms.valid_days:
+        until = (date.fromisoformat(attempt.date) + timedelta(terms.valid_days)).isoformat()
+    renewed = {one.name: until for one in attempt.scorecard.variables}
+    names = set(map(str.casefold, renewed))
+    others = {name: day for name, day in earlier.variables.items() if name.casefold() not in names}
+    return replace(
+        earlier,
+        certified_on=attempt.date,
+        valid_until=until,
+        scorecard=attempt.scorecard,
+        variables=others | renewed,
+    )
+
+
+def _as_of(certified: Standing, today: date) -> Standing:
+    days = certified.variables
+    lapsed = tuple(name for name, day in days.items() if day and day < today.isoformat())
+    if not lapsed:
+        return replace(certified, status="certified")
+    return replace(
+        certified, status="expired" if len(lapsed) == len(days) else "partly expired", lapsed=lapsed
     )
 
 
@@ -84,14 +99,14 @@ def uncertified(result: VariableResult, standings: Sequence[Standing]) -> Iterat
     never = [rater.name for rater in result.raters if rater.name.casefold() not in certified]
     if never:
         message = (
-            f"Ratings by {listed(never)} were made without certification. Certify them with "
+            f"Ratings by {listed(list(map(called, never)))} were made without certification. Certify them with "
             "'irrflow certify', or leave their ratings out."
         )
         yield Finding("uncertified", "clear", message, raters=tuple(never), topic="never")
     for rater in result.raters:
-        if (own := known.get(rater.name.casefold())) and own.status == "expired":
+        if (own := known.get(rater.name.casefold())) and (day := own.expired_on(result.name)):
             message = (
-                f"The certificate of {rater.name} expired on {own.valid_until}. Recertify, and "
+                f"The certificate of {called(rater.name)} expired on {day}. Recertify, and "
                 "check any ratings made since."
             )
             yield Finding(

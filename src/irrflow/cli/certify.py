@@ -103,11 +103,14 @@ def certify(
 
 
 def _show(card: "Scorecard", kept: "Kept | None", passes: int) -> None:
+    from irrflow.assess.findings import called
     from irrflow.cli import terminal
     from irrflow.report.certification import VERDICTS, scores
     from irrflow.report.pdf import PANGO_ADVICE
 
-    terminal.say(f"\n{card.coder}: {VERDICTS[card.verdict]}. {card.reason}", "bold")
+    terminal.say(
+        f"\n{called(card.coder, first=True)}: {VERDICTS[card.verdict]}. {card.reason}", "bold"
+    )
     table = scores(card)
     terminal.table(table.header, table.sections[0].rows)
     if kept is None:

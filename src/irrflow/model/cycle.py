@@ -9,7 +9,7 @@ from typing import Literal
 
 Outcome = Literal["pass", "fail", "incomplete"]
 Measure = Literal["kappa", "icc", "exact", "tolerance"]
-Status = Literal["certified", "expired", "in training", "out of attempts"]
+Status = Literal["certified", "partly expired", "expired", "in training", "out of attempts"]
 KEY = "Master key"
 TRAINING = "left out as a training item"
 RECORD_FORMAT = 1
@@ -89,6 +89,12 @@ class Attempt:
 
 @dataclass(frozen=True, slots=True)
 class Standing:
+    """``certified_on``, ``valid_until`` and ``scorecard`` are those of the latest certificate.
+
+    ``variables`` gives each certified variable's last valid day, if it has one, and ``lapsed``
+    names those for which that day is past.
+    """
+
     coder: str
     status: Status
     attempts: int
@@ -96,10 +102,18 @@ class Standing:
     certified_on: str | None = None
     valid_until: str | None = None
     scorecard: Scorecard | None = None
-    variables: tuple[str, ...] = ()
+    variables: dict[str, str | None] = field(default_factory=dict)
+    lapsed: tuple[str, ...] = ()
 
     def covers(self, variable: str) -> bool:
         return variable.casefold() in map(str.casefold, self.variables)
+
+    def expired_on(self, variable: str) -> str | None:
+        """A variable that was never tested stands or falls with the latest certificate."""
+        if not self.covers(variable):
+            return self.valid_until if self.status == "expired" else None
+        own = (name for name in self.lapsed if name.casefold() == variable.casefold())
+        return next((self.variables[name] for name in own), None)
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from irrflow.model import numbers
 from irrflow.model.cycle import Scorecard, Standing
+from irrflow.model.errors import listed
 from irrflow.model.results import SampleCheck, VariableResult
 from irrflow.report import sentences
 from irrflow.report.certification import shown_mark
@@ -229,14 +230,14 @@ def roster(voice: Voice) -> Table:
                 capital(one.status),
                 str(one.attempts),
                 one.certified_on or DASH,
-                one.valid_until or DASH,
+                _validity(one),
             ]
         )
-    listed = {one.coder.casefold() for one in voice.study.cycle.roster}
+    tested = {one.coder.casefold() for one in voice.study.cycle.roster}
     rows += [
         [shown, "Not tested", "0", DASH, DASH]
         for name, shown in known.items()
-        if listed and name not in listed
+        if tested and name not in tested
     ]
     header = ["Rater", "Status", "Attempts", "Certified on", "Valid until"]
     return Table(
@@ -246,6 +247,16 @@ def roster(voice: Voice) -> Table:
         [Section(None, sorted(rows))],
         "A dash means that there is no such date.",
     )
+
+
+def _validity(standing: Standing) -> str:
+    """Name the variables only where their dates differ."""
+    by_day: dict[str, list[str]] = {}
+    for name, day in standing.variables.items():
+        by_day.setdefault(day or DASH, []).append(name)
+    if len(by_day) < 2:
+        return standing.valid_until or DASH
+    return "; ".join(f"{day} ({listed(names, 3)})" for day, names in sorted(by_day.items()))
 
 
 def trend(voice: Voice) -> Table:
