@@ -67,20 +67,40 @@ def test_files_of_different_layouts(folder):
     }
 
 
-@pytest.mark.parametrize(
-    ("header", "cells", "message"),
-    [("item,Ana,Ben", 2, "--rater-column Ana"), ("item,code", 0, "no answers")],
-)
-def test_an_unclear_file_is_refused_with_its_mend(folder, header, cells, message):
-    write(
-        folder / "all.csv",
-        header,
-        ((item, *([code] * cells or [""])) for item, code in KEY.items()),
-    )
+def test_an_unclear_file_is_refused_with_its_mend(folder):
+    write(folder / "all.csv", "item,Ana,Ben", ((item, code, code) for item, code in KEY.items()))
 
     shown = command("certify", "all.csv", "--key", "key.csv", cwd=folder, status=2)
 
-    assert message in " ".join(shown.stderr.split())
+    assert "--rater-column Ana" in " ".join(shown.stderr.split())
+
+
+def test_an_empty_sheet_is_incomplete(folder):
+    write(folder / "Ana.csv", "item,code", ((item, "") for item in KEY))
+
+    found = verdicts(folder, "Ana.csv", status=1)
+
+    assert {name: one["reason"] for name, one in found.items()} == {
+        "Ana": "code: no answers were given."
+    }
+
+
+@pytest.mark.parametrize("in_study", [False, True])
+@pytest.mark.parametrize("header", ["item,a", "item,a,b"])
+def test_a_variable_that_no_one_answered_is_incomplete(study, header, in_study):
+    config = study / "config/config.yaml"
+    config.write_text("variables: {a: {}, b: {level: ordinal, categories: [x, y, z]}}")
+    if not in_study:
+        config.unlink()
+    blank = [""] * header.endswith("b")
+    write(study / "Ana.csv", header, ((item, code, *blank) for item, code in KEY.items()))
+
+    (ana,) = verdicts(study, "Ana.csv", status=1).values()
+
+    a, b = ana["variables"]
+    assert (ana["verdict"], ana["reason"]) == ("incomplete", "b: no answers were given.")
+    assert (a["verdict"], b["n_items"], b["n_skipped"]) == ("pass", 0, len(KEY))
+    assert b["statistic"] == ("weighted_kappa_quadratic" if in_study else "cohen_kappa")
 
 
 def test_categories_in_no_order_are_not_scored_as_a_scale(study):

@@ -164,7 +164,9 @@ def _variable(ratings: Ratings, coder: str, rules: Rules) -> VariableScore:
         else None
     )
     verdict: Outcome = "incomplete"
-    if skipped:
+    if not given:
+        reason = "no answers were given"
+    elif skipped:
         reason = (
             f"{counted(skipped, 'item')} of the key {'was' if skipped == 1 else 'were'} skipped"
         )

@@ -13,8 +13,9 @@ from irrflow.model.cycle import KEY, RECORD_FORMAT, Attempt, Scorecard, Standing
 from irrflow.model.errors import InputError, Problem, listed, quoted
 from irrflow.model.ratings import Ratings
 from irrflow.readers.options import Reading, VariableReading
-from irrflow.readers.read import read
+from irrflow.readers.read import Intake, read
 from irrflow.readers.segments import holds_segments
+from irrflow.readers.sides import Side
 from irrflow.report import certification as pages
 from irrflow.report.filenames import slugs
 from irrflow.report.pdf import as_pdf, has_pango
@@ -25,6 +26,7 @@ from irrflow.study.cycle.settings import CertificationTest
 from irrflow.study.cycle.trainees import trainee_sides
 
 PAGES = Path("certification")
+_STAND_IN = "The key once more"
 _CODEBOOK = {
     "level",
     "categories",
@@ -108,9 +110,7 @@ def score(
             )
         )
     master = replace(key_side(key, options), sets_extents=True)
-    first, *others = trainee_sides(files, options, master.options, coder)
-    options = first.options
-    intake = read(first.files, options, *others, master, rater=coder)
+    intake = _read_beside(master, files, options, coder)
     variables = intake.settled()
     if len(variables) == len(master.options.variables) == 1:
         variables = [replace(variables[0], name=next(iter(master.options.variables)))]
@@ -125,7 +125,8 @@ def score(
             )
         )
     rules = _rules(config, variables)
-    cards = [certify.score(variables, name, rules) for name in variables[0].raters if name != KEY]
+    trainees = [name for name in variables[0].raters if name not in (KEY, _STAND_IN)]
+    cards = [certify.score(variables, name, rules) for name in trainees]
     items = {
         one.sampled[0][item]
         for one in variables
@@ -141,6 +142,22 @@ def score(
         {source.file: source.sha256 for source in intake.sources},
         codebook,
     )
+
+
+def _read_beside(
+    master: Side, files: dict[str, Path], options: Reading, coder: str | None
+) -> Intake:
+    """The reader refuses a variable with one rater, so the key stands in where no one answered."""
+    (first, *others), unanswered = trainee_sides(files, options, master.options, coder)
+    others.append(master)
+    if unanswered:
+        own = {name: master.options.variables[name] for name in unanswered}
+        others.append(
+            replace(master, options=master.options.updated(variables=own), rater=_STAND_IN)
+        )
+    if options.variables.keys() - first.options.variables.keys():  # its codebook is not whole
+        return read({}, options, first, *others)
+    return read(first.files, first.options, *others, rater=coder)
 
 
 def _rules(config: Config, variables: Sequence[Ratings]) -> certify.Rules:

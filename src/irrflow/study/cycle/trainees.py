@@ -17,17 +17,17 @@ from irrflow.study.cycle.keys import plain_tables, rating_columns
 
 def trainee_sides(
     files: dict[str, Path], options: Reading, key: Reading, coder: str | None
-) -> list[Side]:
-    """Return the files, grouped by how they are laid out."""
+) -> tuple[list[Side], list[str]]:
+    """Return the files, grouped by how they are laid out, and the variables that no one answered."""
     if holds_segments(files, options):
-        return [Side(files, options, coder)]
+        return [Side(files, options, coder)], []
     groups: dict[str, tuple[dict[str, Path], Reading]] = {}
     tables = {name: plain_tables({name: path}, options) for name, path in files.items()}
-    _check_answered([table for own in tables.values() for table in own], options, key)
     for name, path in files.items():
         own = _completed(tables[name], options, key)
         groups.setdefault(own.model_dump_json(), ({}, own))[0][name] = path
-    return [Side(alike, own, coder) for alike, own in groups.values()]
+    sides = [Side(alike, own, coder) for alike, own in groups.values()]
+    return sides, _unanswered([table for own in tables.values() for table in own], options, key)
 
 
 def _completed(tables: Sequence[Table], options: Reading, key: Reading) -> Reading:
@@ -37,6 +37,8 @@ def _completed(tables: Sequence[Table], options: Reading, key: Reading) -> Readi
     options = options.updated(variables=options.variables or shared)
     in_headers = has_column_layout(options) or sum(map(vocabulary.is_one_rater, table.header)) > 1
     has_coders = options.rater or any(map(vocabulary.names_the_rater, table.header))
+    if not (in_headers or table.tool or options.variable_from or options.variable_column):
+        options = _without_absent(tables, options)
     if in_headers or table.tool or has_coders or options.rater_from:
         return options
     if _are_coders(tables, key):
@@ -48,18 +50,30 @@ def _completed(tables: Sequence[Table], options: Reading, key: Reading) -> Readi
     return options
 
 
-def _check_answered(tables: Sequence[Table], options: Reading, key: Reading) -> None:
+def _without_absent(tables: Sequence[Table], options: Reading) -> Reading:
+    """A file that has some of the variables has skipped the others."""
+    present = {
+        name: own
+        for name, own in options.variables.items()
+        if own.code_columns or any((own.column or name) in table for table in tables)
+    }
+    return options.updated(variables=present or options.variables)
+
+
+def _unanswered(tables: Sequence[Table], options: Reading, key: Reading) -> list[str]:
     columns = {
         name: own.column or name for name, own in key.variables.items() if not own.code_columns
     }
     if not any(column in table for column in columns.values() for table in tables):
-        return
-    for name, column in columns.items():
-        is_rated = any(column in table and table[column].filled.any() for table in tables)
-        if not (is_rated or options.coding(name).counts_blanks):
-            cause = f"The key rates {quoted(name)}, but there are no answers for it to score."
-            mend = "Have them filled in, or choose what to score with --variable."
-            raise tables[0].origin.error(cause, mend)
+        return []
+    return [
+        name
+        for name, column in columns.items()
+        if not any(
+            column in table and (options.coding(name).counts_blanks or table[column].filled.any())
+            for table in tables
+        )
+    ]
 
 
 def _are_coders(sheets: Sequence[Table], key: Reading) -> bool:
