@@ -112,18 +112,21 @@ def test_an_idle_tab_is_cleared_when_another_opens(client, tab, workspaces, monk
     assert uploads(workspaces.root) == []
 
 
-def test_a_failed_run_gives_the_commands_own_message(tmp_path):
+@pytest.mark.parametrize("name", ["a.csv", "Reading group.csv"])
+def test_a_failed_run_gives_the_commands_own_message(tmp_path, name):
     (tmp_path / "config").mkdir()
-    (tmp_path / "a.csv").write_bytes(RATINGS)
+    (tmp_path / name).write_bytes(RATINGS)
     (tmp_path / "config/config.yaml").write_text(
-        "files: a.csv\nrater_columns: [Ana, Ben]\nvariables: {rating: {categories: [yes, maybe]}}"
+        f"files: {name}\nrater_columns: [Ana, Ben]\n"
+        "variables: {rating: {categories: [yes, maybe]}}"
     )
 
     job = Job(tmp_path, 1)
     job.wait()
 
     assert not job.succeeded
-    assert job.remarks.startswith("a.csv, row")
+    assert job.remarks.startswith(f"{name}, row")
+    assert job.steps == ["Reading the exports"]
     assert '"no" is not in the codebook' in job.remarks
 
 

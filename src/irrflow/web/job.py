@@ -1,5 +1,6 @@
 """One run of the workflow. It changes directory and holds a lock, so it gets its own process."""
 
+import json
 import subprocess
 import sys
 import threading
@@ -7,7 +8,6 @@ from pathlib import Path
 
 # Reading, the subset, the report and the PDF; then each variable is estimated and flagged.
 FIXED_STEPS, STEPS_PER_VARIABLE = 4, 2
-_STEP_WORDS = ("Reading ", "Checking ", "Estimating ", "Flagging ", "Writing ", "Typesetting ")
 
 
 class Job:
@@ -17,21 +17,10 @@ class Job:
         self.steps: list[str] = []
         self._remarks: list[str] = []
         self._process = subprocess.Popen(
-            [
-                sys.executable,
-                "-P",
-                "-m",
-                "irrflow",
-                "run",
-                "--study",
-                study,
-                "--",
-                "--quiet",
-                "all",
-            ],
+            [sys.executable, "-P", "-m", "irrflow.web.worker", study],
             stdin=subprocess.DEVNULL,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
             encoding="utf-8",
             errors="replace",
         )
@@ -40,10 +29,12 @@ class Job:
 
     def _read(self) -> None:
         with self._process:
-            for line in self._process.stderr or ():
-                (self.steps if line.startswith(_STEP_WORDS) else self._remarks).append(
-                    line.rstrip()
-                )
+            for line in self._process.stdout or ():
+                try:
+                    kind, text = json.loads(line)
+                except (ValueError, TypeError):  # a library's warning, or a crash
+                    kind, text = "remark", line.rstrip()
+                (self.steps if kind == "step" else self._remarks).append(text)
 
     @property
     def is_running(self) -> bool:
@@ -55,7 +46,7 @@ class Job:
 
     @property
     def remarks(self) -> str:
-        """What the command said besides its steps: why it failed, or why there is no PDF."""
+        """What the run said besides its steps: why it failed, or why there is no PDF."""
         return "\n".join(self._remarks).replace(str(self.study), "study").strip()
 
     def wait(self) -> None:
