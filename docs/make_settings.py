@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from irrflow.cli.options import OPTIONS
+from irrflow.cli.options import FLAGS
 from irrflow.model.statistics import STATISTICS
 from irrflow.study.config import Config, Facts, Report, Sample, Variable
 from irrflow.study.cycle.settings import Certification, Watching
@@ -36,12 +36,11 @@ SECTIONS = {
 
 
 def page() -> str:
-    flags = {key: spec[0] for panel in OPTIONS.values() for key, spec in panel.items()}
     parts = [INTRODUCTION]
     for title, model in SECTIONS.items():
         rows = [f"## {title}\n", "| Setting | Option | Default | Meaning |", "|---|---|---|---|"]
         for key, field in model.model_fields.items():
-            option = f"`{flags[key]}`" if model is Config and key in flags else ""
+            option = f"`{FLAGS[key]}`" if model is Config and key in FLAGS else ""
             shown = field.default and isinstance(field.default, str | int | float)
             meaning = field.description.replace("*", "\\*")
             rows.append(f"| `{key}` | {option} | {field.default if shown else ''} | {meaning} |")

@@ -62,3 +62,14 @@ def test_a_rater_named_by_a_number_is_called_a_rater(tmp_path):
     (tmp_path / "data.csv").write_text("\n".join(["item,coder,code", *rows]))
 
     assert "Rater 4 gave “yes” to all 12" in command("check", "data.csv", cwd=tmp_path).stdout
+
+
+def test_the_command_the_calculator_and_the_report_word_the_tolerance_alike(tmp_path):
+    write(tmp_path, [f"{n % 5 + 1},{(n + n % 2) % 5 + 1}" for n in range(20)])
+    options = ("data.csv", "--level", "ordinal", "--tolerance", "2")
+    command("init", *options, cwd=tmp_path)
+    command("run", cwd=tmp_path)
+
+    assert "Agreement within 2 steps" in command("check", *options, cwd=tmp_path).stdout
+    assert "Agreement within 2 steps" in (tmp_path / "results/tables/coefficients.csv").read_text()
+    assert "Agreement within 1 step" in command("table", "5 1 1; 1 5 1; 0 1 5", "--ordered").stdout

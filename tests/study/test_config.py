@@ -4,8 +4,8 @@ import pytest
 from support import ROOT
 
 from irrflow import InputError
-from irrflow.cli.options import OPTIONS
-from irrflow.readers.options import Reading, flag
+from irrflow.cli.options import FLAGS
+from irrflow.readers.options import Reading
 from irrflow.study.config_file import load_config
 
 MINIMAL = "files: a.csv\nvariables:\n  tone:\n    level: nominal\n"
@@ -93,11 +93,7 @@ def test_a_variables_own_settings_go_before_the_studys(load):
 
 
 def test_each_reading_setting_has_the_option_that_messages_name():
-    flags = {key: spec[0] for panel in OPTIONS.values() for key, spec in panel.items()}
-
-    assert {key: flags.get(key) for key in Reading.model_fields} == {
-        key: flag(key) for key in Reading.model_fields
-    }
+    assert Reading.model_fields.keys() <= FLAGS.keys()
 
 
 def test_the_settings_page_and_the_schema_are_current():

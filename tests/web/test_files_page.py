@@ -183,3 +183,18 @@ def test_the_item_and_the_raters_can_be_chosen(visit, address):
 
     expect(page.locator(".roles h3")).to_have_text(["2 raters", "12 items"])
     expect(page.locator("#item option:checked")).to_have_text("Column “clip”")
+
+
+def test_a_variable_with_several_codes_is_shown_as_such(visit, address):
+    page = visit(address)
+    answers = ("cost; time", "cost", "time", "time; trust")
+    rows = "".join(f"p{n},{who},{answers[n % 4]}\n" for n in range(12) for who in ("Ana", "Ben"))
+    drop(page, {"themes.csv": f"id,coder,themes\n{rows}"})
+
+    page.get_by_label("Level of themes").select_option("multi")
+    settled(page)
+
+    expect(page.get_by_label("Level of themes")).to_have_value("multi")
+    expect(page.locator(".variables .note")).to_have_text(
+        "12 items rated twice or more: cost, time, trust"
+    )

@@ -8,92 +8,73 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from irrflow.model.errors import InputError, Problem, quoted
+from irrflow.model.flags import flag
 
 if TYPE_CHECKING:
     from irrflow.study.config import Config
 
 TEXT, TEXTS, FLAG = str | None, list[str] | None, bool
 
-# Panel -> config key -> (option, type, placeholder, help)
-OPTIONS: dict[str, dict[str, tuple[str, Any, str | None, str]]] = {
+# Panel -> config key -> (type, placeholder, help)
+OPTIONS: dict[str, dict[str, tuple[Any, str | None, str]]] = {
     "Layout (found by itself where it is plain)": {
-        "item": ("--item", TEXTS, "COL", "The item's id; repeat if it takes several columns."),
-        "rater": ("--rater", TEXT, "COL", "The column that names the rater."),
-        "rater_columns": ("--rater-column", TEXTS, "COL", "One rater's column; repeat for each."),
-        "rater_from": (
-            "--rater-from",
-            TEXT,
-            "file|sheet|folder|row",
-            "Each of these is one rater.",
-        ),
-        "variables": ("--variable", TEXTS, "COL", "A variable to read; repeat for more."),
-        "header_pattern": ("--header-pattern", TEXT, "PATTERN", "Such as '{variable}_{rater}'."),
-        "item_columns": ("--item-column", TEXTS, "COL", "The items' columns, such as Q1..Q30."),
-        "variable_column": (
-            "--variable-column",
-            TEXT,
-            "COL",
-            "The column that names the variable.",
-        ),
-        "value": ("--value", TEXT, "COL", "The column with the rating."),
-        "variable_from": ("--variable-from", TEXT, "file|sheet", "Each of these is one variable."),
-        "name_pattern": (
-            "--name-pattern",
-            TEXT,
-            "PATTERN",
-            "For file or sheet names: '{rater}_*'.",
-        ),
-        "batches": ("--batches", FLAG, None, "The files hold different items of the same raters."),
-        "column_pairs": (
-            "--column-pairs",
-            FLAG,
-            None,
-            "Each two columns are one variable (ReCal).",
-        ),
-        "sheets": ("--sheet", TEXTS, "NAME", "A sheet to read."),
-        "header": ("--header", TEXT, "ROW", "The header's row; 0 if there is none."),
-        "tool": ("--tool", TEXT, "none", "Read a tool's export as a plain table."),
+        "item": (TEXTS, "COL", "The item's id; repeat if it takes several columns."),
+        "rater": (TEXT, "COL", "The column that names the rater."),
+        "rater_columns": (TEXTS, "COL", "One rater's column; repeat for each."),
+        "rater_from": (TEXT, "file|sheet|folder|row", "Each of these is one rater."),
+        "variables": (TEXTS, "COL", "A variable to read; repeat for more."),
+        "header_pattern": (TEXT, "PATTERN", "Such as '{variable}_{rater}'."),
+        "item_columns": (TEXTS, "COL", "The items' columns, such as Q1..Q30."),
+        "variable_column": (TEXT, "COL", "The column that names the variable."),
+        "value": (TEXT, "COL", "The column with the rating."),
+        "variable_from": (TEXT, "file|sheet", "Each of these is one variable."),
+        "name_pattern": (TEXT, "PATTERN", "For file or sheet names: '{rater}_*'."),
+        "batches": (FLAG, None, "The files hold different items of the same raters."),
+        "column_pairs": (FLAG, None, "Each two columns are one variable (ReCal)."),
+        "sheets": (TEXTS, "NAME", "A sheet to read."),
+        "header": (TEXT, "ROW", "The header's row; 0 if there is none."),
+        "tool": (TEXT, "none", "Read a tool's export as a plain table."),
     },
     "Codebook": {
-        "level": ("--level", TEXTS, "[VAR=]LEVEL", "nominal, ordinal, interval, ratio or multi."),
-        "categories": ("--category", TEXTS, "LABEL", "A category; repeat, in scale order."),
-        "range": ("--range", tuple[str, str] | None, "LOW HIGH", "The possible scores."),
-        "missing": ("--missing", TEXTS, "TEXT", "A text that means no rating, such as 99."),
-        "blank": ("--blank", TEXT, "LABEL|missing", "What an empty cell means among x marks."),
-        "separator": ("--separator", TEXT, "TEXT", "Between several codes in one cell."),
-        "recode": ("--recode", TEXTS, "OLD=NEW", "Replace or merge a label."),
+        "level": (TEXTS, "[VAR=]LEVEL", "nominal, ordinal, interval, ratio or multi."),
+        "categories": (TEXTS, "LABEL", "A category; repeat, in scale order."),
+        "range": (tuple[str, str] | None, "LOW HIGH", "The possible scores."),
+        "missing": (TEXTS, "TEXT", "A text that means no rating, such as 99."),
+        "blank": (TEXT, "LABEL|missing", "What an empty cell means among x marks."),
+        "separator": (TEXT, "TEXT", "Between several codes in one cell."),
+        "recode": (TEXTS, "OLD=NEW", "Replace or merge a label."),
     },
     "Rows and names": {
-        "where": ("--where", TEXTS, "COL=VALUE", "Keep only such rows."),
-        "exclude": ("--exclude", TEXTS, "COL=VALUE", "Leave out such rows."),
-        "duplicates": ("--duplicates", TEXT, "first|last", "Which repeated rating counts."),
-        "raters": ("--only-rater", TEXTS, "NAME", "Read only these raters."),
-        "rater_names": ("--rater-name", TEXTS, "OLD=NEW", "Rename or merge a rater."),
-        "loose_ids": ("--loose-ids", FLAG, None, "Match ids such as P01 and p1."),
-        "as_typed": ("--as-typed", FLAG, None, "Look-alike ids and labels are different."),
-        "decimal": ("--decimal", TEXT, "point|comma", "The decimal mark, where unclear."),
-        "encoding": ("--encoding", TEXT, "NAME", "The code page, such as cp1251."),
+        "where": (TEXTS, "COL=VALUE", "Keep only such rows."),
+        "exclude": (TEXTS, "COL=VALUE", "Leave out such rows."),
+        "duplicates": (TEXT, "first|last", "Which repeated rating counts."),
+        "raters": (TEXTS, "NAME", "Read only these raters."),
+        "rater_names": (TEXTS, "OLD=NEW", "Rename or merge a rater."),
+        "loose_ids": (FLAG, None, "Match ids such as P01 and p1."),
+        "as_typed": (FLAG, None, "Look-alike ids and labels are different."),
+        "decimal": (TEXT, "point|comma", "The decimal mark, where unclear."),
+        "encoding": (TEXT, "NAME", "The code page, such as cp1251."),
     },
     "Timed events and text spans": {
-        "bin": ("--bin", TEXT, "SECONDS", "The width of a time bin."),
-        "unit": ("--unit", TEXT, "UNIT", "document, paragraph, sentence or character."),
-        "onset": ("--onset", TEXT, "COL", "The column of an event's start."),
-        "offset": ("--offset", TEXT, "COL", "The column of an event's end."),
-        "code": ("--code", TEXT, "COL", "The column of an event's code."),
-        "time_unit": ("--time-unit", TEXT, "seconds|milliseconds", "For plain numbers."),
-        "raters_in_tiers": ("--raters-in-tiers", FLAG, None, "Each tier or column is a rater."),
+        "bin": (TEXT, "SECONDS", "The width of a time bin."),
+        "unit": (TEXT, "UNIT", "document, paragraph, sentence or character."),
+        "onset": (TEXT, "COL", "The column of an event's start."),
+        "offset": (TEXT, "COL", "The column of an event's end."),
+        "code": (TEXT, "COL", "The column of an event's code."),
+        "time_unit": (TEXT, "seconds|milliseconds", "For plain numbers."),
+        "raters_in_tiers": (FLAG, None, "Each tier or column is a rater."),
     },
     "Statistics": {
-        "icc_form": ("--icc-form", TEXT, "2,1", "The ICC to lead with."),
-        "coefficient": ("--coefficient", TEXT, "ID", "The headline, such as gwet_ac1."),
-        "standard": ("--standard", TEXT, "X", "The pass mark."),
-        "tolerance": ("--tolerance", TEXT, "X", "Scores this close count as agreeing."),
-        "confidence": ("--confidence", TEXT, "X", "The confidence level."),
-        "cluster": ("--cluster", TEXT, "COL", "The participant or transcript of each item."),
-        "group_by": ("--group-by", TEXT, "COL", "Give results for each site, wave or round."),
+        "icc_form": (TEXT, "2,1", "The ICC to lead with."),
+        "coefficient": (TEXT, "ID", "The headline, such as gwet_ac1."),
+        "standard": (TEXT, "X", "The pass mark."),
+        "tolerance": (TEXT, "X", "Scores this close count as agreeing."),
+        "confidence": (TEXT, "X", "The confidence level."),
+        "cluster": (TEXT, "COL", "The participant or transcript of each item."),
+        "group_by": (TEXT, "COL", "Give results for each site, wave or round."),
     },
 }
-_FLAGS = {key: spec[0] for panel in OPTIONS.values() for key, spec in panel.items()}
+FLAGS = {key: flag(key) for panel in OPTIONS.values() for key in panel}
 
 
 def with_reading_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -109,16 +90,16 @@ def with_reading_options(command: Callable[..., None]) -> Callable[..., None]:
             inspect.Parameter.KEYWORD_ONLY,
             default=False if kind is FLAG else None,
             annotation=Annotated[
-                kind, typer.Option(flag, metavar=metavar, help=text, rich_help_panel=panel)
+                kind, typer.Option(flag(key), metavar=metavar, help=text, rich_help_panel=panel)
             ],
         )
         for panel, options in OPTIONS.items()
-        for key, (flag, kind, metavar, text) in options.items()
+        for key, (kind, metavar, text) in options.items()
     ]
 
     @wraps(command)
     def with_settings(**values: Any) -> None:
-        given = {key: value for key in _FLAGS if (value := values.pop(key))}
+        given = {key: value for key in FLAGS if (value := values.pop(key))}
         command(settings=given, **values)
 
     with_settings.__signature__ = inspect.Signature([*own, *shared])  # type: ignore[attr-defined]
@@ -153,9 +134,7 @@ def as_config(given: dict[str, Any]) -> tuple["Config", dict[str, str]]:
         )
 
     def locate(place: tuple[str, ...], cause: str, mend: str) -> Problem:
-        return Problem(
-            f"{_FLAGS.get(place[0], place[0]) if place else 'The command'} {cause}", mend
-        )
+        return Problem(f"{FLAGS.get(place[0], place[0]) if place else 'The command'} {cause}", mend)
 
     checked: dict[str, str] = {
         name: validated({"level": level}, locate).level or "" for name, level in levels.items()
@@ -167,6 +146,6 @@ def _pair(key: str, text: str) -> tuple[str, str]:
     left, equals, right = text.partition("=")
     if not equals:
         raise InputError(
-            Problem(f"{_FLAGS[key]} {quoted(text)} has no = sign.", "Write it as NAME=VALUE.")
+            Problem(f"{flag(key)} {quoted(text)} has no = sign.", "Write it as NAME=VALUE.")
         )
     return left.strip(), right.strip()

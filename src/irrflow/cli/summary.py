@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from irrflow.cli.terminal import say, table
 from irrflow.model import display
 from irrflow.model.errors import listed
@@ -13,6 +11,7 @@ from irrflow.model.results import Finding, StudyResult, VariableResult
 from irrflow.readers.read import Intake
 from irrflow.report import selection
 from irrflow.report.sentences import apa_sentence
+from irrflow.study.overview import overview
 
 MOST_FINDINGS = 8
 MOST_CODES = 25
@@ -54,20 +53,8 @@ def show_intake(intake: Intake) -> None:
 def show_variables(intake: Intake) -> None:
     rows = []
     for ratings in intake.settled():
-        values = (
-            listed(ratings.codes or ratings.categories, 6)
-            or f"{plain(ratings.value.min())} to {plain(ratings.value.max())}"
-        )
-        twice = np.bincount(ratings.item, minlength=len(ratings.items)) > 1
-        n_twice = twice.sum() if ratings.weight is None else ratings.weight[twice].sum()
-        rows.append(
-            (
-                ratings.name,
-                "multi" if ratings.codes else ratings.level,
-                f"{round(float(n_twice)):,}",
-                values,
-            )
-        )
+        seen = overview(ratings)
+        rows.append((ratings.name, seen.level, f"{seen.n_twice:,}", seen.values))
     table(("Variable", "Level", "Items rated twice or more", "Values"), rows)
 
 
@@ -94,12 +81,7 @@ def show_result(result: VariableResult) -> None:
 
 def _show_estimates(result: VariableResult, most: int | None = None) -> None:
     estimates = selection.key_estimates(result)[: 2 if result.verdict == "undefined" else most]
-    rows = [display.cells(one, result.standard_for(one)) for one in estimates]
-    for index, one in enumerate(estimates):
-        if one.statistic == "agreement_within_tolerance" and result.tolerance is not None:
-            steps = " step" if result.tolerance == 1 else " steps"
-            reach = plain(result.tolerance) + (steps if result.level == "ordinal" else "")
-            rows[index] = (f"Agreement within {reach}", *rows[index][1:])
+    rows = [display.row(one, result) for one in estimates]
     if result.level == "multi":
         rows += [
             display.cells(one, result.category_standard)

@@ -10,7 +10,7 @@ from irrflow.model.statistics import STATISTICS
 if TYPE_CHECKING:
     import pandas as pd
 
-    from irrflow.model.results import Estimate
+    from irrflow.model.results import Estimate, VariableResult
 
 _COLUMNS = (
     "statistic",
@@ -52,6 +52,18 @@ def cells(estimate: "Estimate", standard: float | None = None) -> tuple[str, str
         "" if estimate.p is None else numbers.p_value(estimate.p),
         estimate.band or "",
     )
+
+
+def within_tolerance(result: "VariableResult") -> str:
+    steps = " step" if result.tolerance == 1 else " steps"
+    return f"Agreement within {numbers.plain(result.tolerance or 0)}{steps * (result.level == 'ordinal')}"
+
+
+def row(estimate: "Estimate", result: "VariableResult") -> tuple[str, ...]:
+    """Return the cells, by the variable's own standard and tolerance."""
+    name, *rest = cells(estimate, result.standard_for(estimate))
+    is_within = estimate.statistic == "agreement_within_tolerance"
+    return within_tolerance(result) if is_within else name, *rest
 
 
 def as_html(estimates: Sequence["Estimate"], caption: str = "", notes: Sequence[str] = ()) -> str:

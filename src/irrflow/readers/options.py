@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
+from irrflow.model.flags import flag as flag
 from irrflow.model.results import Level
 
 T = TypeVar("T")
@@ -136,21 +137,6 @@ class Reading(Coding):
         elif "" in map(str.strip, merged["missing"]):
             merged["blank"] = merged["blank"] or "missing"
         return own.model_copy(update=merged)
-
-
-_FLAGS = {
-    "categories": "category",
-    "rater_columns": "rater-column",
-    "item_columns": "item-column",
-    "variables": "variable",
-    "sheets": "sheet",
-    "raters": "only-rater",
-    "rater_names": "rater-name",
-}
-
-
-def flag(key: str) -> str:
-    return "--" + _FLAGS.get(key, key.replace("_", "-"))
 
 
 def option(key: str, value: str = "") -> str:

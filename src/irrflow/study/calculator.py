@@ -47,10 +47,7 @@ class Calculation:
         return [row * column / self.counts.n for row, column in totals]
 
     def coefficients(self) -> Grid:
-        rows: list[tuple[str, ...]] = []
-        for one in selection.key_estimates(self.result):
-            name, *rest = display.cells(one, self.result.standard_for(one))
-            rows.append((name.replace("the tolerance", "one step"), *rest))
+        rows = [display.row(one, self.result) for one in selection.key_estimates(self.result)]
         interval = confidence_label(self.headline)
         return Grid(("Statistic", "Estimate", interval, "p", "Interpretation"), rows)
 

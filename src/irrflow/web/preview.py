@@ -7,15 +7,13 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-import numpy as np
-
-from irrflow.model.errors import Choice, InputError, Problem, listed, quoted
-from irrflow.model.numbers import plain
+from irrflow.model.errors import Choice, InputError, Problem, quoted
 from irrflow.model.ratings import Ratings
 from irrflow.readers.options import Reading, VariableReading
 from irrflow.readers.read import Intake, load_tables, read, variable_names
 from irrflow.readers.table import Table
 from irrflow.study.config import Config
+from irrflow.study.overview import Overview, overview
 from irrflow.web.answers import Answers
 
 NO_VARIABLES = Problem("No variable is ticked.", "Tick at least one.")
@@ -32,18 +30,13 @@ class VariableRow:
     needs_level: bool = False
     needs_order: bool = False
     order: list[str] = field(default_factory=list)
-    n_items: int | None = None
-    values: str = ""
+    seen: Overview | None = None
 
     def describe(self, readings: list[Ratings], *, level_is_known: bool) -> None:
         ratings = readings[0]
         self.needs_level = not level_is_known
-        self.level = ratings.level if level_is_known else None
-        self.n_items = int(np.sum(np.bincount(ratings.item) > 1))
-        self.values = (
-            listed(ratings.categories, 8)
-            or f"{plain(ratings.value.min())} to {plain(ratings.value.max())}"
-        )
+        self.seen = overview(ratings)
+        self.level = self.seen.level if level_is_known else None
         if self.level == "ordinal":
             self.order = list(ratings.categories)
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from markupsafe import Markup
 
-from irrflow.model import numbers
+from irrflow.model import display, numbers
 from irrflow.model.results import Estimate, VariableResult
 from irrflow.model.statistics import ICC_FORMS, MCGRAW_WONG, STATISTICS, icc_id
 from irrflow.report import selection, sentences
@@ -127,10 +127,7 @@ def others(voice: Voice) -> Table:
                 sentences.symbol(one.statistic) if about.family == "icc" else capital(about.name)
             )
             if one.statistic == "agreement_within_tolerance":
-                name = (
-                    "Agreement within "
-                    f"{numbers.plain(result.tolerance or 0)}{' step' if result.categories and result.tolerance == 1 else ''}"
-                )
+                name = display.within_tolerance(result)
             yield [
                 name,
                 *value_and_interval(one, standard),
