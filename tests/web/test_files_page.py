@@ -198,3 +198,53 @@ def test_a_variable_with_several_codes_is_shown_as_such(visit, address):
     expect(page.locator(".variables .note")).to_have_text(
         "12 items rated twice or more: cost, time, trust"
     )
+
+
+def eaf(*looks):
+    """An ELAN file with a tier of looks, each from and to a whole second, and an empty tier."""
+    times = "".join(
+        f'<TIME_SLOT TIME_SLOT_ID="t{second}" TIME_VALUE="{1000 * second}"/>'
+        for second in sorted({second for look in looks for second in look})
+    )
+    marks = "".join(
+        f'<ANNOTATION><ALIGNABLE_ANNOTATION ANNOTATION_ID="a{start}" TIME_SLOT_REF1="t{start}" '
+        f'TIME_SLOT_REF2="t{end}"><ANNOTATION_VALUE>look</ANNOTATION_VALUE>'
+        "</ALIGNABLE_ANNOTATION></ANNOTATION>"
+        for start, end in looks
+    )
+    tiers = f'<TIER TIER_ID="gaze">{marks}</TIER><TIER TIER_ID="notes"/>'
+    return f"<ANNOTATION_DOCUMENT><TIME_ORDER>{times}</TIME_ORDER>{tiers}</ANNOTATION_DOCUMENT>"
+
+
+def test_timed_events_reach_their_report(visit, address):
+    page = visit(address)
+    drop(page, {"Ana.eaf": eaf((0, 8), (18, 20)), "Ben.eaf": eaf((2, 10), (18, 20))})
+
+    expect(page.get_by_role("button", name="each folder is one coder")).to_have_count(0)
+    page.get_by_role("button", name="each file is one coder").click()
+    page.get_by_role("button", name="1 s", exact=True).click()
+    page.get_by_role("checkbox", name="notes").uncheck()
+    expect(page.locator(".variables")).to_contain_text("20 bins rated twice or more")
+    expect(page.locator(".roles h3")).to_have_text(["2 raters", "1 recording"])
+    page.click("#run")
+    wait_for_report(page)
+
+    # They differ in 4 of 20 seconds and each marks 10, so κ = (.8 − .5) / (1 − .5).
+    expect(page.frame_locator("iframe").locator(".verdicts")).to_contain_text(".60")
+
+
+def test_json_is_read_as_spans_once_it_has_a_unit(visit, address):
+    page = visit(address)
+    text = "It costs a lot. It is slow. I like it."
+    drop(
+        page,
+        {
+            f"{name}.jsonl": json.dumps({"id": 1, "text": text, "label": [[0, end, "cost"]]})
+            for name, end in (("Ana", 15), ("Ben", 27))
+        },
+    )
+
+    page.click("#segments summary")
+    page.get_by_label("Unit of text").select_option("sentence")
+
+    expect(page.locator(".variables")).to_contain_text("3 sentences rated twice or more")

@@ -8,7 +8,6 @@ from commands import command
 from markupsafe import Markup
 from playwright.sync_api import expect
 
-from irrflow.model.errors import InputError
 from irrflow.web import workspace
 from irrflow.web.job import Job
 from irrflow.web.workspace import safe_name
@@ -61,18 +60,14 @@ def test_the_page_allows_no_inline_or_outside_code(client):
         ("C:\\coding\\李.xlsx", "李.xlsx"),
         ("Ana {1} [final].csv", "Ana _1_ _final_.csv"),
         (".csv", "ratings.csv"),
+        ("ana.EAF", "ana.eaf"),
         ("con.csv", "_con.csv"),
         ("é" * 300 + ".csv", "é" * 90 + ".csv"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_name_keeps_its_stem_and_loses_its_folder(given, saved):
     assert safe_name(given) == saved
-
-
-def test_an_annotation_file_is_pointed_to_the_terminal():
-    with pytest.raises(InputError, match="irrflow init"):
-        safe_name("ana.eaf")
 
 
 def test_a_drop_is_taken_whole_or_not_at_all(client, tab, workspaces, monkeypatch):

@@ -17,7 +17,7 @@ from irrflow.study.config_file import load_config, validated
 from irrflow.study.files import expand
 
 # Only settings that name no file: the browser must not choose what the server opens.
-_KEYS = {*Reading.model_fields, "study", "sample"}
+_KEYS = {*Reading.model_fields, "tolerance", "study", "sample"}
 _SAMPLE_KEYS = {"total", "random", "seed", "minimum", "percent"}
 
 

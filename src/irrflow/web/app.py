@@ -9,7 +9,7 @@ from irrflow.model.errors import InputError, Problem
 from irrflow.model.locations import TEMPLATES
 from irrflow.readers.limits import MEGABYTE
 from irrflow.study.counts import MOST_CATEGORIES
-from irrflow.study.files import TABLE_SUFFIXES
+from irrflow.study.files import SUFFIXES
 from irrflow.web import calculator, files
 from irrflow.web.rendering import render
 from irrflow.web.workspace import MOST_BYTES, MOST_FILES, TOO_MUCH, Workspaces
@@ -67,7 +67,7 @@ def create_app(workspaces: Workspaces, port: int) -> Flask:
             "page.html",
             version=version("irrflow"),
             most_categories=MOST_CATEGORIES,
-            suffixes=sorted(TABLE_SUFFIXES),
+            suffixes=sorted(SUFFIXES),
             most_bytes=MOST_BYTES,
             most_files=MOST_FILES,
             too_much=str(TOO_MUCH),

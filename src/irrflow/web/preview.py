@@ -11,6 +11,7 @@ from irrflow.model.errors import Choice, InputError, Problem, quoted
 from irrflow.model.ratings import Ratings
 from irrflow.readers.options import Reading, VariableReading
 from irrflow.readers.read import Intake, load_tables, read, variable_names
+from irrflow.readers.segments import holds_segments, read_segments
 from irrflow.readers.table import Table
 from irrflow.study.config import Config
 from irrflow.study.overview import Overview, overview
@@ -91,7 +92,8 @@ def preview(files: Mapping[str, Path], answers: Answers) -> Preview:
     config = answers.config()
     found = Preview(config, Reading.model_validate(config.reading()).updated(variables={}))
     try:
-        found.tables = load_tables(files, found.options)
+        if not holds_segments(files, found.options):
+            found.tables = load_tables(files, found.options)
         # Once one variable has a setting all must be listed, or it would become the only one.
         if config.variables or answers.use:
             _list_variables(found, files, answers.use)
@@ -108,7 +110,7 @@ def _list_variables(found: Preview, files: Mapping[str, Path], use: Mapping[str,
         if name in own:
             row.level = own[name].level
             row.order = own[name].categories if row.level == "ordinal" else []
-    preset = Reading.model_validate(found.tables[0].preset).variables
+    preset = Reading.model_validate(found.tables[0].preset).variables if found.tables else {}
     wanted = {
         name: _over(preset.get(name), own.get(name))
         for name, row in found.variables.items()
@@ -121,7 +123,7 @@ def _list_variables(found: Preview, files: Mapping[str, Path], use: Mapping[str,
 
 def _take_problems(found: Preview, files: Mapping[str, Path], error: InputError) -> None:
     """Show the rest all the same: it explains the problem, and unticking may be the way out."""
-    if found.tables and not found.variables:
+    if not found.variables and (found.tables or holds_segments(files, found.options)):
         found.variables = {name: VariableRow(name) for name in _names(files, found.options)}
     unordered: dict[str, list[str]] = {}
     for problem in error.problems:
@@ -129,7 +131,7 @@ def _take_problems(found: Preview, files: Mapping[str, Path], error: InputError)
             case (Choice(key="categories", value=list(labels), variable=str(name)),):
                 unordered[name] = labels
             case _:
-                found.problems.append(_with_button(problem))
+                found.problems.append(_with_buttons(problem))
     if any(row.used for row in found.variables.values()):
         lenient = {
             name: own.model_copy(update={"level": "nominal"}) if name in unordered else own
@@ -145,6 +147,8 @@ def _take_problems(found: Preview, files: Mapping[str, Path], error: InputError)
 def _names(files: Mapping[str, Path], options: Reading) -> list[str]:
     """Where none can be detected, reading the files says why."""
     try:
+        if holds_segments(files, options):
+            return read_segments(files, options).variables
         return variable_names(files, options)
     except InputError:
         return []
@@ -166,10 +170,15 @@ def _take(found: Preview, intake: Intake) -> None:
         row.describe(readings, level_is_known=name not in intake.unsettled)
 
 
-def _with_button(problem: Problem) -> Problem:
+def _with_buttons(problem: Problem) -> Problem:
     """Make a choice of the mend that advises a missing code, the commonest advice of all."""
     advice = _MISSING_CODE.search(problem.mend)
     if problem.choices or not advice:
-        return problem
+        return replace(problem, choices=tuple(filter(_is_possible, problem.choices)))
     code = advice[1] or advice[2]
     return replace(problem, choices=(Choice(f"{quoted(code)} means no rating", "missing", code),))
+
+
+def _is_possible(choice: Choice) -> bool:
+    """Uploads have no folders."""
+    return (choice.key, choice.value) != ("rater_from", "folder")

@@ -15,7 +15,7 @@ from typing import IO
 
 from irrflow.model.errors import InputError, Problem, Problems
 from irrflow.readers.limits import MEGABYTE
-from irrflow.study.files import TABLE_SUFFIXES
+from irrflow.study.files import SUFFIXES
 from irrflow.web.job import Job
 
 MOST_BYTES = 200 * MEGABYTE
@@ -34,11 +34,8 @@ def safe_name(given: str) -> str:
     """Keep the stem, which may be a coder's name in any script, and nothing of the folder."""
     name = _UNSAFE.sub("_", unicodedata.normalize("NFC", re.split(r"[/\\]", given)[-1]))
     stem, dot, suffix = name.strip().rpartition(".")
-    if (dot + suffix).lower() not in TABLE_SUFFIXES:
-        mend = (
-            f"Drop the coders' exports, which end in {', '.join(sorted(TABLE_SUFFIXES))}. "
-            "For timed events and text spans, use 'irrflow init FILES' in a terminal."
-        )
+    if (dot + suffix).lower() not in SUFFIXES:
+        mend = f"Drop the coders' exports, which end in {', '.join(sorted(SUFFIXES))}."
         raise InputError(Problem("irrflow does not read this kind of file.", mend, name[:120]))
     stem = stem.lstrip(". ~$").encode()[:180].decode(errors="ignore") or "ratings"
     return f"{'_' * bool(_WINDOWS_DEVICE.fullmatch(stem))}{stem}.{suffix.lower()}"
