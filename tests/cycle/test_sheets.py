@@ -6,6 +6,7 @@ import openpyxl
 import pytest
 from commands import command
 
+from irrflow import InputError
 from irrflow.study.config_file import study_config
 from irrflow.study.intake import ingest_settings, read_study
 
@@ -59,6 +60,20 @@ def test_a_variable_added_after_the_draw_is_read(study):
     configure(study, "variables: {a: {level: nominal}, b: {level: nominal}}\n")
 
     assert [len(one.value) for one in ratings(study)] == [130, 130]
+
+
+@pytest.mark.parametrize(("at_draw", "mend"), [("group_by: site\n", "Fill"), ("", "Add a column")])
+def test_a_sheets_ratings_need_their_group(study, at_draw, mend):
+    configure(study, NOMINAL + at_draw)
+    command("sample", "--coder", "Ben", cwd=study)
+    configure(study, NOMINAL + "group_by: site\n")
+    sheet = study / "sheets/draw_1_ben.xlsx"
+    fill(sheet, a="x")
+
+    with pytest.raises(InputError, match=rf'draw_1_ben.xlsx.*rows 2, 3.*"site".*\n{mend}'):
+        ratings(study)
+    fill(sheet, site="A")
+    assert ratings(study)[0].groups == ("A", "B")
 
 
 def test_a_filter_narrows_a_list_of_items(study):

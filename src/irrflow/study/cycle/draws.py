@@ -15,6 +15,7 @@ from irrflow.readers.labels import fold, label_key, loose_key, wildcard
 from irrflow.readers.options import Reading, VariableReading
 from irrflow.readers.read import load_tables
 from irrflow.readers.sides import Side
+from irrflow.readers.table import Table
 from irrflow.report.filenames import slugs
 from irrflow.report.sheets import DATA_SHEET, Allowed, as_workbook
 from irrflow.sampling.draw import assign, draw, size_of_top_up
@@ -185,12 +186,25 @@ def sheet_sides(study: Path, options: Reading) -> list[Side]:
         files = {path.as_posix(): study / path}
         (table,) = load_tables(files, base)
         names = [name for name in options.variables if name in one.variables or name in table]
+        if options.group_by and options.group_by not in one.drawn[0].shown:
+            _check_grouped(table, names, options.group_by)
         own = base.updated(
             variables=dict.fromkeys(names, VariableReading()),
             group_by=options.group_by if options.group_by and options.group_by in table else None,
         )
         sides += [Side(files, own)] if names else []
     return sides
+
+
+def _check_grouped(sheet: Table, variables: Sequence[str], column: str) -> None:
+    """A rating without its site or period would fall out of the results for each."""
+    lacks = sheet.cells_filled(at for name in variables for at in sheet.matches(name)) > 0
+    if column in sheet:
+        lacks &= ~sheet[column].filled
+    if lacks.any():
+        mend = "Fill it in." if column in sheet else "Add a column of that name, and fill it in."
+        cause = f"The study's results go by {quoted(column)}, which these ratings lack."
+        raise sheet.origin.error(cause, mend, tuple(sheet.rows[lacks].tolist()))
 
 
 def _counts(coder: str, options: Reading) -> bool:
