@@ -73,3 +73,21 @@ def test_the_command_the_calculator_and_the_report_word_the_tolerance_alike(tmp_
     assert "Agreement within 2 steps" in command("check", *options, cwd=tmp_path).stdout
     assert "Agreement within 2 steps" in (tmp_path / "results/tables/coefficients.csv").read_text()
     assert "Agreement within 1 step" in command("table", "5 1 1; 1 5 1; 0 1 5", "--ordered").stdout
+
+
+def test_a_variable_of_events_can_be_given_its_own_level(tmp_path):
+    for name in ("Ana", "key"):
+        (tmp_path / f"{name}.csv").write_text("video,onset,offset,code\nv,0,5,look\nv,5,9,play\n")
+    options = ("--bin", "1", "--rater-from", "file", "--level", "code=multi")
+
+    checked = command("check", "Ana.csv", "key.csv", *options, cwd=tmp_path)
+    scored = command("certify", "Ana.csv", "--key", "key.csv", *options, cwd=tmp_path, status=1)
+
+    assert "code (multi): 9 bins" in checked.stdout
+    assert "Pooled kappa" in scored.stdout
+
+
+def test_a_group_named_by_a_number_is_called_a_group(tmp_path):
+    write(tmp_path, ["1,a,a", "1,b,b", "2,a,a", "2,b,a"], "id,wave,Ana,Ben")
+
+    assert "In group 2" in command("check", "data.csv", "--group-by", "wave", cwd=tmp_path).stdout

@@ -48,7 +48,7 @@ def certify(
     from irrflow.readers.options import Reading
     from irrflow.study.config_file import study_config
     from irrflow.study.cycle import certification
-    from irrflow.study.cycle.keys import key_side
+    from irrflow.study.cycle.keys import key_variables
     from irrflow.study.files import expand
 
     config, levels = as_config(settings)
@@ -74,9 +74,7 @@ def certify(
         {name: value for name, value in changes.items() if value is not None}
     )
     config = config.model_copy(update={"certification": rules})
-    options = with_levels(
-        options, levels, lambda: list(key_side(master, options).options.variables)
-    )
+    options = with_levels(options, levels, lambda: key_variables(master, options))
 
     scored = certification.score(expand(files, Path()), master, options, config, coder)
     kept = certification.keep(study, scored, config) if in_study else []

@@ -90,7 +90,10 @@ def _show_estimates(result: VariableResult, most: int | None = None) -> None:
         ][:MOST_CODES]
     for group in result.groups:
         rows += [
-            (f"In {group.group}", *display.cells(one, result.standard)[1:])
+            (
+                f"In {'group ' * group.group.isdecimal()}{group.group}",
+                *display.cells(one, result.standard)[1:],
+            )
             for one in group.estimates[:1]
         ]
     level = plain(100 * estimates[0].confidence)

@@ -6,16 +6,16 @@ from functools import partial
 from pathlib import Path
 from typing import TextIO
 
-from irrflow.model.memory import collect_rarely
-from irrflow.study import runner
-
 
 def _tell(stream: TextIO, kind: str, text: str) -> None:
     stream.write(json.dumps([kind, text]) + "\n")
     stream.flush()
 
 
-if __name__ == "__main__":  # the typesetter's process imports this module again
+if __name__ == "__main__":  # the run's own processes import this module again
+    from irrflow.model.memory import collect_rarely
+    from irrflow.study import runner
+
     collect_rarely()
     remark, step = (partial(_tell, sys.stdout, kind) for kind in ("remark", "step"))
     runner.run(Path(sys.argv[1]), ["--quiet", "all"], remark, step)

@@ -10,7 +10,7 @@ from irrflow.readers.detect.columns import candidates
 from irrflow.readers.detect.sheets import rating_tables
 from irrflow.readers.options import Reading, VariableReading
 from irrflow.readers.read import load_tables
-from irrflow.readers.segments import holds_segments
+from irrflow.readers.segments import holds_segments, read_segments
 from irrflow.readers.sides import Side
 from irrflow.readers.table import Table
 
@@ -47,6 +47,12 @@ def key_side(files: dict[str, Path], options: Reading) -> Side:
     )
     names = known or dict.fromkeys(rating_columns(table, own), VariableReading())
     return Side(files, own.updated(variables=names), KEY)
+
+
+def key_variables(files: dict[str, Path], options: Reading) -> list[str]:
+    if holds_segments(files, options):
+        return read_segments(files, options).variables
+    return list(key_side(files, options).options.variables)
 
 
 def rating_columns(table: Table, options: Reading) -> Sequence[str]:
