@@ -42,7 +42,7 @@ def page() -> str:
         for key, field in model.model_fields.items():
             option = f"`{FLAGS[key]}`" if model is Config and key in FLAGS else ""
             shown = field.default and isinstance(field.default, str | int | float)
-            meaning = field.description.replace("*", "\\*")
+            meaning = field.description.replace("*", "\\*").replace("|", "\\|")
             rows.append(f"| `{key}` | {option} | {field.default if shown else ''} | {meaning} |")
         parts.append("\n".join(rows) + "\n")
     return "\n".join([*parts, coefficients()])
