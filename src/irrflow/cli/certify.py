@@ -48,7 +48,7 @@ def certify(
     from irrflow.readers.options import Reading
     from irrflow.study.config_file import study_config
     from irrflow.study.cycle import certification
-    from irrflow.study.cycle.keys import key_side
+    from irrflow.study.cycle.keys import key_variables
     from irrflow.study.files import expand
 
     config, levels = as_config(settings)
@@ -74,9 +74,7 @@ def certify(
         {name: value for name, value in changes.items() if value is not None}
     )
     config = config.model_copy(update={"certification": rules})
-    options = with_levels(
-        options, levels, lambda: list(key_side(master, options).options.variables)
-    )
+    options = with_levels(options, levels, lambda: key_variables(master, options))
 
     scored = certification.score(expand(files, Path()), master, options, config, coder)
     kept = certification.keep(study, scored, config) if in_study else []
@@ -103,11 +101,14 @@ def certify(
 
 
 def _show(card: "Scorecard", kept: "Kept | None", passes: int) -> None:
+    from irrflow.assess.findings import called
     from irrflow.cli import terminal
     from irrflow.report.certification import VERDICTS, scores
     from irrflow.report.pdf import PANGO_ADVICE
 
-    terminal.say(f"\n{card.coder}: {VERDICTS[card.verdict]}. {card.reason}", "bold")
+    terminal.say(
+        f"\n{called(card.coder, first=True)}: {VERDICTS[card.verdict]}. {card.reason}", "bold"
+    )
     table = scores(card)
     terminal.table(table.header, table.sections[0].rows)
     if kept is None:
