@@ -1,3 +1,4 @@
+import pytest
 from hypothesis import HealthCheck, settings
 
 pytest_plugins = ["browser"]
@@ -11,3 +12,18 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("quick")
+
+
+@pytest.fixture
+def opened(monkeypatch):
+    """The names of the exports that are opened, once for each time."""
+    from irrflow.readers import containers
+
+    names, read_bytes = [], containers.read_bytes
+
+    def counting(origin):
+        names.append(origin.path.name)
+        return read_bytes(origin)
+
+    monkeypatch.setattr(containers, "read_bytes", counting)
+    return names

@@ -38,9 +38,9 @@ def statistics() -> None:
         finished = {name: one for name, one in zip(names, theirs, strict=True) if one}
         fastest = min(finished, key=lambda name: finished[name]["seconds"])
         best = finished[fastest]
-        gap = max(abs(one["answer"] - ours["answer"]) for one in finished.values())
-        if gap > 1e-4:
-            raise SystemExit(f"{title}: the answers differ by {gap}")
+        gaps = {name: abs(one["answer"] - ours["answer"]) for name, one in finished.items()}
+        if any(gap > getattr(peers[name], "tolerance", 1e-4) for name, gap in gaps.items()):
+            raise SystemExit(f"{title}: the answers differ by {gaps}")
         own, peer = (
             f"{one['seconds']:.2g} s" + f", {one['mb']:,.0f} MB" * (best["mb"] > 500)
             for one in (ours, best)
@@ -52,7 +52,7 @@ def statistics() -> None:
         )
         ratio = best["seconds"] / ours["seconds"]
         print(
-            f"| {title} | {own} | {fastest}: {peer} | {ratio:,.0f}× | {others} | {gap:.0e} |",
+            f"| {title} | {own} | {fastest}: {peer} | {ratio:,.0f}× | {others} | {max(gaps.values()):.0e} |",
             flush=True,
         )
 

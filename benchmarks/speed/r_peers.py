@@ -20,6 +20,7 @@ class InR:
     package: str
     code: str
     prepare: str = "as.matrix(d)"
+    tolerance: float = 1e-4
 
     def __call__(self, data) -> tuple[float, float]:
         """Return the answer and the time. Raise TimeoutExpired for a peer that is hopelessly slow."""
@@ -39,7 +40,8 @@ irr_fleiss = InR("irr", "kappam.fleiss(d)$value")
 irr_alpha = InR("irr", 'kripp.alpha(t(d), "nominal")$value')
 irr_interval_alpha = InR("irr", 'kripp.alpha(t(d), "interval")$value')
 irr_icc = InR("irr", 'icc(d, "twoway", "agreement")$value', "wide(d)")
-psych_icc = InR("psych", "ICC(d)$results$ICC[2]", "wide(d)")
+# psych fits a mixed model, and stops short of the ANOVA's answer, on which the others agree.
+psych_icc = InR("psych", "ICC(d)$results$ICC[2]", "wide(d)", tolerance=0.005)
 lme4_icc = InR(
     "lme4",
     "v <- as.data.frame(VarCorr(lmer(value ~ 1 + (1 | item) + (1 | rater), d))); "

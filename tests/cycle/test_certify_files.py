@@ -5,6 +5,9 @@ import json
 import openpyxl
 import pytest
 from commands import command, results
+from typer.testing import CliRunner
+
+from irrflow.cli import app
 
 KEY = {f"T{number:02}": "xy"[number % 2] for number in range(30)}
 OPPOSITE = {"x": "y", "y": "x"}
@@ -218,3 +221,12 @@ def test_a_trainee_named_by_a_number_is_called_a_rater(folder):
     write(folder / "4.csv", "item,code", KEY.items())
 
     assert "Rater 4: Passed" in command("certify", "4.csv", "--key", "key.csv", cwd=folder).stdout
+
+
+def test_each_file_is_opened_once(study, opened):
+    write(study / "Ana.csv", "item,a", KEY.items())
+    arguments = [str(study / "Ana.csv"), "--key", str(study / "key.csv"), "--study", str(study)]
+
+    done = CliRunner().invoke(app, ["certify", *arguments, "--level", "a=nominal"])
+
+    assert (done.exit_code, sorted(opened)) == (1, ["Ana.csv", "key.csv"])

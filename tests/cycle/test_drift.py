@@ -5,7 +5,7 @@ import pytest
 from scenarios import ratings
 
 from irrflow import InputError
-from irrflow.assess.drift import drift_findings, untested, watch
+from irrflow.assess.drift import drift_findings, watch
 from irrflow.assess.measure import measure
 from irrflow.model.cycle import KEY
 from irrflow.model.results import FORMAT, StudyResult
@@ -70,7 +70,7 @@ def test_a_steady_team_is_flagged_at_most_5_percent_of_the_time(
     ],
 )
 def test_drift_is_put_down_to_one_coder_only_where_the_data_can_tell(raters, drifting, key, named):
-    _, drifts = watch(
+    _, drifts, _ = watch(
         team(np.random.default_rng(1), "nominal", raters, 6, 60, drifting=drifting, key=key), 1
     )
 
@@ -91,9 +91,9 @@ def exact_team(sizes, bad_weeks, raters=3, drifting=1):
 
 
 def reported(one):
-    trend, drifts = watch(one, 1)
+    trend, drifts, untested = watch(one, 1)
     result = replace(
-        measure(one, Analysis()), trend=trend, drifts=drifts, untested_for_drift=untested(one)
+        measure(one, Analysis()), trend=trend, drifts=drifts, untested_for_drift=untested
     )
     voice = Voice(StudyResult(FORMAT, (result,)), ReportSettings(), anonymous=True)
     return CycleText(voice).drift(), [finding.message for finding in drift_findings(result)]

@@ -76,6 +76,15 @@ def test_a_sheets_ratings_need_their_group(study, at_draw, mend):
     assert ratings(study)[0].groups == ("A", "B")
 
 
+def test_a_sheet_is_opened_once(study, opened):
+    command("sample", "--coder", "Ben", cwd=study)
+    fill(study / "sheets/draw_1_ben.xlsx", a="x")
+
+    ratings(study)
+
+    assert sorted(opened) == ["data.csv", "draw_1_ben.xlsx"]
+
+
 def test_a_filter_narrows_a_list_of_items(study):
     (study / "list.csv").write_text("item,wave\n" + "".join(f"i{n},{n % 2}\n" for n in range(100)))
 

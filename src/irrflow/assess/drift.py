@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -31,28 +31,49 @@ class _Errors:
     error: Floats
 
 
+class Watched(NamedTuple):
+    """``untested`` are the coders with too few ratings over the periods for any test."""
+
+    trend: tuple[TrendPoint, ...]
+    drifts: tuple[Drift, ...]
+    untested: tuple[str, ...]
+
+
+class _Tested(NamedTuple):
+    rater: int
+    period: Ints
+    error: Floats
+    rises: list[Rise]
+
+
 def is_key(ratings: Ratings) -> Bools:
     return ratings.rater == (ratings.raters.index(KEY) if KEY in ratings.raters else -1)
 
 
-def watch(ratings: Ratings, n_variables: int) -> tuple[tuple[TrendPoint, ...], tuple[Drift, ...]]:
+def watch(ratings: Ratings, n_variables: int) -> Watched:
     """``ratings.groups`` are the periods, in order. False alarms are held at 5% over the study."""
     coders = ~is_key(ratings)
     from_key, from_peers = _from_key(ratings), _from_peers(ratings, coders)
     references = [errors for errors in (from_key, from_peers) if len(errors.where)]
     points = tuple(point for errors in references for point in _trend(ratings, errors))
     level = FALSE_ALARMS / n_variables / max(len(references), 1)
+    by_key, by_peers = _tests(ratings, from_key), _tests(ratings, from_peers)
+    tested = {one.rater for one in (*by_key, *by_peers) if one.rises}
+    untested = tuple(
+        ratings.raters[rater] for rater in np.unique(ratings.rater[coders]) if rater not in tested
+    )
     drifts = [
         _drift(ratings, (rater,), "key", rise)
-        for rater, rise in _significant(ratings, from_key, level)
+        for rater, rise in _significant(ratings, by_key, level)
     ]
     # A drifting coder lowers the partners' agreement too, so the largest rise is set aside first.
     while True:
         if named := [ratings.raters.index(name) for drift in drifts for name in drift.raters]:
             from_peers = _from_peers(ratings, coders & ~np.isin(ratings.rater, named))
-        found = _significant(ratings, from_peers, level)
+            by_peers = _tests(ratings, from_peers)
+        found = _significant(ratings, by_peers, level)
         if not found:
-            return points, tuple(drifts)
+            return Watched(points, tuple(drifts), untested)
         rater, rise = found[0]
         drifts.append(
             _drift(ratings, _suspects(ratings.take(from_peers.where), rater), "peers", rise)
@@ -65,20 +86,6 @@ def _suspects(shared: Ratings, rater: int) -> tuple[int, ...]:
     team = np.unique(shared.rater[is_on_own_item])
     is_a_pair = len(team) == 2 and is_on_own_item[np.isin(shared.rater, team)].all()
     return tuple(team.tolist()) if is_a_pair else (rater,)
-
-
-def untested(ratings: Ratings) -> tuple[str, ...]:
-    """Return the coders with too few ratings over the periods for any test of drift."""
-    coders = ~is_key(ratings)
-    tested = {
-        rater
-        for errors in (_from_key(ratings), _from_peers(ratings, coders))
-        for rater, period, error in _observations(ratings, errors)
-        if any(rises(period, error, len(ratings.groups)))
-    }
-    return tuple(
-        ratings.raters[rater] for rater in np.unique(ratings.rater[coders]) if rater not in tested
-    )
 
 
 def _from_key(ratings: Ratings) -> _Errors:
@@ -150,18 +157,23 @@ def _observations(ratings: Ratings, errors: _Errors) -> Iterator[tuple[int, Ints
             yield rater, units % n_periods, sums(unit, error, len(units)) / size
 
 
-def _significant(ratings: Ratings, errors: _Errors, level: float) -> list[tuple[int, Rise]]:
+def _tests(ratings: Ratings, errors: _Errors) -> list[_Tested]:
+    return [
+        _Tested(rater, period, error, list(rises(period, error, len(ratings.groups))))
+        for rater, period, error in _observations(ratings, errors)
+    ]
+
+
+def _significant(ratings: Ratings, tests: list[_Tested], level: float) -> list[tuple[int, Rise]]:
     """Return the raters whose clearest rise is significant and large enough, largest first.
 
     The p values cannot order them: where the partners agree, their errors are a fixed share of
     the drifting coder's, and all get the same p.
     """
-    n_periods, observed = len(ratings.groups), list(_observations(ratings, errors))
-    tested = [list(rises(period, error, n_periods)) for _, period, error in observed]
-    n_tests = sum(map(len, tested))
+    n_periods, n_tests = len(ratings.groups), sum(len(one.rises) for one in tests)
     smallest = SMALLEST_DROP * (1 if ratings.level == "nominal" else float(ratings.value.std()))
     flagged = []
-    for (rater, period, error), found in zip(observed, tested, strict=True):
+    for rater, period, error, found in tests:
         rise = min(found, key=lambda one: one.p, default=None)
         if rise and rise.p * n_tests < level and rise.after - rise.before >= smallest:
             adjusted = replace(rise, p=rise.p * n_tests)

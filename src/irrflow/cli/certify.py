@@ -48,11 +48,12 @@ def certify(
     from irrflow.readers.options import Reading
     from irrflow.study.config_file import study_config
     from irrflow.study.cycle import certification
-    from irrflow.study.cycle.keys import key_variables
+    from irrflow.study.cycle.keys import KeyFile, key_variables
     from irrflow.study.files import expand
 
     config, levels = as_config(settings)
-    options, master = Reading.model_validate(config.reading()), expand([key], Path())
+    options = Reading.model_validate(config.reading())
+    master = KeyFile(expand([key], Path()), options)
     own = study_config(study, required=study != Path())
     in_study = own and certification.with_codebook(options, own, master)
     if own and in_study:

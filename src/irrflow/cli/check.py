@@ -7,6 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from irrflow.cli.options import as_config, with_reading_options
+from irrflow.model.memory import reuse_freed_memory
 
 
 @with_reading_options
@@ -24,6 +25,7 @@ def check(
     from irrflow.study.files import expand
     from irrflow.study.store import to_json
 
+    reuse_freed_memory()
     config, levels = as_config(settings)
     with terminal.progress("Reading the files") as update:
         intake = read_with_levels(

@@ -84,7 +84,7 @@ def read(
     layouts: list[Layout] = []
     problems, parts, completed = Problems(), [], options
     for side in sides:
-        loaded = load_tables(side.files, side.options)
+        loaded = list(side.tables) or load_tables(side.files, side.options)
         own, detected = _laid_out(loaded, side.options)
         unread += [
             table for table in loaded if table.origin not in [one.table.origin for one in own]

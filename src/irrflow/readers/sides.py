@@ -12,6 +12,7 @@ from irrflow.readers.entries import Entries
 from irrflow.readers.gather import Gathered
 from irrflow.readers.labels import fold, label_key, natural_key
 from irrflow.readers.options import Reading
+from irrflow.readers.table import Table
 
 
 @dataclass(frozen=True)
@@ -19,12 +20,14 @@ class Side:
     """Files of one layout. ``rater`` claims all their ratings for one name.
 
     With ``sets_extents``, only the stretch of a recording that these files cover is compared.
+    ``tables`` are the files' own, if the caller has loaded them already.
     """
 
     files: Mapping[str, Path]
     options: Reading
     rater: str | None = None
     sets_extents: bool = False
+    tables: Sequence[Table] = ()
 
 
 def _united(lists: Sequence[Sequence[str]], *, as_labels: bool) -> tuple[list[str], list[Ints]]:

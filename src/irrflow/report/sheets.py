@@ -4,9 +4,6 @@ import io
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import xlsxwriter
-from xlsxwriter.utility import xl_range_abs
-
 from irrflow.model.cycle import RECORD_FORMAT
 from irrflow.report.text import printable
 
@@ -31,6 +28,8 @@ def as_workbook(
     instructions: Sequence[str],
 ) -> bytes:
     """Every cell is written as text, so that neither ``=1+1`` nor ``007`` changes."""
+    import xlsxwriter
+
     buffer = io.BytesIO()
     with xlsxwriter.Workbook(buffer, {"in_memory": True}) as book:
         sheet, notes, lists = (
@@ -66,6 +65,8 @@ def as_workbook(
 
 
 def _validation(rule: Allowed, list_column: int) -> dict[str, object]:
+    from xlsxwriter.utility import xl_range_abs
+
     if rule.categories:
         return {
             "validate": "list",

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from irrflow import __version__
-from irrflow.assess.drift import drift_findings, untested, watch
+from irrflow.assess.drift import drift_findings, watch
 from irrflow.assess.items import item_view
 from irrflow.assess.judge import judge
 from irrflow.assess.measure import measure
@@ -82,8 +82,8 @@ def estimate(inputs: Any, settings: Mapping[str, Any], n_watched: int, estimates
     ratings = ratings_file.load(inputs.ratings, ratings_file.load_items(inputs.items_file))
     result = measure(independent(ratings), Analysis(**settings))
     if n_watched:
-        trend, drifts = watch(ratings, n_watched)
-        result = replace(result, trend=trend, drifts=drifts, untested_for_drift=untested(ratings))
+        trend, drifts, untested = watch(ratings, n_watched)
+        result = replace(result, trend=trend, drifts=drifts, untested_for_drift=untested)
     atomic.write(estimates, store.to_json(result))
 
 

@@ -13,9 +13,14 @@ def _tell(stream: TextIO, kind: str, text: str) -> None:
 
 
 if __name__ == "__main__":  # the run's own processes import this module again
+    from irrflow.model.errors import InputError
     from irrflow.model.memory import collect_rarely
     from irrflow.study import runner
 
     collect_rarely()
     remark, step = (partial(_tell, sys.stdout, kind) for kind in ("remark", "step"))
-    runner.run(Path(sys.argv[1]), ["--quiet", "all"], remark, step)
+    try:
+        runner.run(Path(sys.argv[1]), ["--quiet", "all"], remark, step)
+    except InputError as error:
+        remark(str(error))
+        sys.exit(2)

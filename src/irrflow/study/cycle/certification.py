@@ -21,7 +21,7 @@ from irrflow.report.filenames import slugs
 from irrflow.report.pdf import as_pdf, has_pango
 from irrflow.study.config import Config
 from irrflow.study.cycle import records
-from irrflow.study.cycle.keys import first_table, key_side
+from irrflow.study.cycle.keys import KeyFile, key_side
 from irrflow.study.cycle.settings import CertificationTest
 from irrflow.study.cycle.trainees import trainee_sides
 
@@ -60,11 +60,11 @@ class Kept:
     pages: list[Path]
 
 
-def with_codebook(given: Reading, config: Config, key: dict[str, Path]) -> Reading | None:
+def with_codebook(given: Reading, config: Config, key: KeyFile) -> Reading | None:
     """Add the study's codebook to the options; None if the key has none of its variables."""
-    if holds_segments(key, config):
+    if holds_segments(key.files, config):
         return Reading.model_validate(config.reading() | given.model_dump(exclude_defaults=True))
-    table = first_table(key, given)
+    table = key.first
     own = {
         name: config.coding(name)
         for name in given.variables or config.variables
@@ -92,7 +92,7 @@ def with_codebook(given: Reading, config: Config, key: dict[str, Path]) -> Readi
 
 def score(
     files: dict[str, Path],
-    key: dict[str, Path],
+    key: KeyFile,
     options: Reading,
     config: Config,
     coder: str | None,
@@ -100,7 +100,7 @@ def score(
     files = {
         name: path
         for name, path in files.items()
-        if path.resolve() not in map(Path.resolve, key.values())
+        if path.resolve() not in map(Path.resolve, key.files.values())
     }
     if not files:
         raise InputError(
@@ -109,7 +109,7 @@ def score(
                 "Name the trainees' files before --key.",
             )
         )
-    master = replace(key_side(key, options), sets_extents=True)
+    master = replace(key_side(key.files, options, key), sets_extents=True)
     intake = _read_beside(master, files, options, coder)
     variables = intake.settled()
     if len(variables) == len(master.options.variables) == 1:
@@ -121,7 +121,7 @@ def score(
             Problem(
                 f"The key has no ratings of {listed(unkeyed)}.",
                 "Add them, or choose the variables with --variable.",
-                next(iter(key)),
+                next(iter(key.files)),
             )
         )
     rules = _rules(config, variables)
@@ -155,9 +155,10 @@ def _read_beside(
         others.append(
             replace(master, options=master.options.updated(variables=own), rater=_STAND_IN)
         )
-    if options.variables.keys() - first.options.variables.keys():  # its codebook is not whole
-        return read({}, options, first, *others)
-    return read(first.files, first.options, *others, rater=coder)
+    if holds_segments(files, options):
+        return read(files, options, *others, rater=coder)
+    is_whole = options.variables.keys() <= first.options.variables.keys()
+    return read({}, first.options if is_whole else options, first, *others)
 
 
 def _rules(config: Config, variables: Sequence[Ratings]) -> certify.Rules:

@@ -192,7 +192,7 @@ def sheet_sides(study: Path, options: Reading) -> list[Side]:
             variables=dict.fromkeys(names, VariableReading()),
             group_by=options.group_by if options.group_by and options.group_by in table else None,
         )
-        sides += [Side(files, own)] if names else []
+        sides += [Side(files, own, tables=[table])] if names else []
     return sides
 
 

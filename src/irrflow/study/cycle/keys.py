@@ -1,6 +1,7 @@
 """A master key's file, as one more side of the ratings."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 
 from irrflow.model.cycle import KEY
@@ -15,22 +16,38 @@ from irrflow.readers.sides import Side
 from irrflow.readers.table import Table
 
 
-def plain_tables(files: dict[str, Path], options: Reading) -> list[Table]:
-    plain = Reading(encoding=options.encoding, item=options.item)
-    return rating_tables(load_tables(files, plain), plain)
+class KeyFile:
+    """A key or a list of items, loaded at most once however often it is looked at."""
+
+    def __init__(self, files: dict[str, Path], options: Reading) -> None:
+        self.files, self._options = files, Reading(encoding=options.encoding, item=options.item)
+
+    @cached_property
+    def tables(self) -> list[Table]:
+        return load_tables(self.files, self._options)
+
+    @property
+    def first(self) -> Table:
+        return rating_tables(self.tables, self._options)[0]
+
+
+def reusable(tables: Sequence[Table]) -> Sequence[Table]:
+    """A tool's export is shaped by the options, so it must be loaded again once those are known."""
+    return () if any(table.tool for table in tables) else tables
 
 
 def first_table(files: dict[str, Path], options: Reading) -> Table:
-    return plain_tables(files, options)[0]
+    return KeyFile(files, options).first
 
 
-def key_side(files: dict[str, Path], options: Reading) -> Side:
+def key_side(files: dict[str, Path], options: Reading, opened: KeyFile | None = None) -> Side:
     """A key has a row for each item and a column for each variable, or for some of them."""
     if len(files) > 1:
         raise InputError(Problem("The key must be one file.", "Name it without a * or a folder."))
     if holds_segments(files, options):
         return Side(files, options, KEY)
-    table = first_table(files, options)
+    opened = opened or KeyFile(files, options)
+    table = opened.first
     known = {
         name: VariableReading(column=own.column, code_columns=own.code_columns)
         for name, own in options.variables.items()
@@ -46,13 +63,13 @@ def key_side(files: dict[str, Path], options: Reading) -> Side:
         level=options.level,
     )
     names = known or dict.fromkeys(rating_columns(table, own), VariableReading())
-    return Side(files, own.updated(variables=names), KEY)
+    return Side(files, own.updated(variables=names), KEY, tables=reusable(opened.tables))
 
 
-def key_variables(files: dict[str, Path], options: Reading) -> list[str]:
-    if holds_segments(files, options):
-        return read_segments(files, options).variables
-    return list(key_side(files, options).options.variables)
+def key_variables(key: KeyFile, options: Reading) -> list[str]:
+    if holds_segments(key.files, options):
+        return read_segments(key.files, options).variables
+    return list(key_side(key.files, options, key).options.variables)
 
 
 def rating_columns(table: Table, options: Reading) -> Sequence[str]:

@@ -1,18 +1,20 @@
 """Who is who in the trainees' files."""
 
 import shlex
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from pathlib import Path
 
 from irrflow.model.errors import InputError, Problem, listed, quoted
 from irrflow.readers import vocabulary
+from irrflow.readers.detect.sheets import rating_tables
 from irrflow.readers.labels import fold
 from irrflow.readers.layout import has_column_layout
 from irrflow.readers.options import Reading, VariableReading
+from irrflow.readers.read import load_tables
 from irrflow.readers.segments import holds_segments
 from irrflow.readers.sides import Side
 from irrflow.readers.table import Table
-from irrflow.study.cycle.keys import plain_tables, rating_columns
+from irrflow.study.cycle.keys import rating_columns, reusable
 
 
 def trainee_sides(
@@ -22,12 +24,20 @@ def trainee_sides(
     if holds_segments(files, options):
         return [Side(files, options, coder)], []
     groups: dict[str, tuple[dict[str, Path], Reading]] = {}
-    tables = {name: plain_tables({name: path}, options) for name, path in files.items()}
+    loaded, plain = load_tables(files, options), Reading(item=options.item)
+    tables = {name: rating_tables(_of([name], loaded), plain) for name in files}
     for name, path in files.items():
         own = _completed(tables[name], options, key)
         groups.setdefault(own.model_dump_json(), ({}, own))[0][name] = path
-    sides = [Side(alike, own, coder) for alike, own in groups.values()]
+    sides = [
+        Side(alike, own, coder, tables=reusable(_of(alike, loaded)))
+        for alike, own in groups.values()
+    ]
     return sides, _unanswered([table for own in tables.values() for table in own], options, key)
+
+
+def _of(files: Container[str], tables: Sequence[Table]) -> list[Table]:
+    return [table for table in tables if table.origin.file in files]
 
 
 def _completed(tables: Sequence[Table], options: Reading, key: Reading) -> Reading:
