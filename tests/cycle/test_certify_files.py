@@ -5,6 +5,9 @@ import json
 import openpyxl
 import pytest
 from commands import command, results
+from typer.testing import CliRunner
+
+from irrflow.cli import app
 
 KEY = {f"T{number:02}": "xy"[number % 2] for number in range(30)}
 OPPOSITE = {"x": "y", "y": "x"}
@@ -67,20 +70,40 @@ def test_files_of_different_layouts(folder):
     }
 
 
-@pytest.mark.parametrize(
-    ("header", "cells", "message"),
-    [("item,Ana,Ben", 2, "--rater-column Ana"), ("item,code", 0, "no answers")],
-)
-def test_an_unclear_file_is_refused_with_its_mend(folder, header, cells, message):
-    write(
-        folder / "all.csv",
-        header,
-        ((item, *([code] * cells or [""])) for item, code in KEY.items()),
-    )
+def test_an_unclear_file_is_refused_with_its_mend(folder):
+    write(folder / "all.csv", "item,Ana,Ben", ((item, code, code) for item, code in KEY.items()))
 
     shown = command("certify", "all.csv", "--key", "key.csv", cwd=folder, status=2)
 
-    assert message in " ".join(shown.stderr.split())
+    assert "--rater-column Ana" in " ".join(shown.stderr.split())
+
+
+def test_an_empty_sheet_is_incomplete(folder):
+    write(folder / "Ana.csv", "item,code", ((item, "") for item in KEY))
+
+    found = verdicts(folder, "Ana.csv", status=1)
+
+    assert {name: one["reason"] for name, one in found.items()} == {
+        "Ana": "code: no answers were given."
+    }
+
+
+@pytest.mark.parametrize("in_study", [False, True])
+@pytest.mark.parametrize("header", ["item,a", "item,a,b"])
+def test_a_variable_that_no_one_answered_is_incomplete(study, header, in_study):
+    config = study / "config/config.yaml"
+    config.write_text("variables: {a: {}, b: {level: ordinal, categories: [x, y, z]}}")
+    if not in_study:
+        config.unlink()
+    blank = [""] * header.endswith("b")
+    write(study / "Ana.csv", header, ((item, code, *blank) for item, code in KEY.items()))
+
+    (ana,) = verdicts(study, "Ana.csv", status=1).values()
+
+    a, b = ana["variables"]
+    assert (ana["verdict"], ana["reason"]) == ("incomplete", "b: no answers were given.")
+    assert (a["verdict"], b["n_items"], b["n_skipped"]) == ("pass", 0, len(KEY))
+    assert b["statistic"] == ("weighted_kappa_quadratic" if in_study else "cohen_kappa")
 
 
 def test_categories_in_no_order_are_not_scored_as_a_scale(study):
@@ -161,3 +184,49 @@ def test_many_bins_of_one_short_clip_are_not_enough(tmp_path):
     ana = verdicts(tmp_path, "Ana.csv", *EVENTS, status=1)["Ana"]
 
     assert (ana["verdict"], "2 segments" in ana["reason"]) == ("incomplete", True)
+
+
+def record(study, number, coder, variable, day):
+    """An attempt as format 1 stores it."""
+    score = {"name": variable, "statistic": "cohen_kappa", "mark": 0.6, "n_items": 30}
+    score |= {"n_skipped": 0, "estimate": 1, "ci": [0.77, 1], "verdict": "pass", "reason": ""}
+    card = {"coder": coder, "verdict": "pass", "reason": "", "variables": [score]}
+    attempt = {"format": 1, "date": day, "scorecard": card, "codebook": "", "inputs": {}}
+    path = study / f"records/attempts/{number:05}.json"
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(json.dumps(attempt | {"items": []}))
+
+
+def test_the_report_flags_only_the_expired_variable_and_says_rater_before_a_number(study):
+    data = study / "data.csv"
+    data.write_text(data.read_text().replace("Ana", "4").replace("Ben", "7"))
+    with (study / "config/config.yaml").open("a") as config:
+        config.write("certification: {valid_days: 30, as_of: 2027-02-01}\n")
+    record(study, 1, "4", "a", "2027-01-01")
+    record(study, 2, "4", "b", "2027-01-20")
+
+    command("run", cwd=study)
+
+    a, b = (
+        [f["message"].partition(".")[0] for f in one["findings"] if f["kind"] == "uncertified"]
+        for one in results(study)["variables"]
+    )
+    assert b == ["Ratings by rater 7 were made without certification"]
+    assert a == [*b, "The certificate of rater 4 expired on 2027-01-31"]
+    roster = (study / "results/tables/certification.csv").read_text()
+    assert "Partly expired,2,2027-01-20,2027-01-31 (a); 2027-02-19 (b)" in roster
+
+
+def test_a_trainee_named_by_a_number_is_called_a_rater(folder):
+    write(folder / "4.csv", "item,code", KEY.items())
+
+    assert "Rater 4: Passed" in command("certify", "4.csv", "--key", "key.csv", cwd=folder).stdout
+
+
+def test_each_file_is_opened_once(study, opened):
+    write(study / "Ana.csv", "item,a", KEY.items())
+    arguments = [str(study / "Ana.csv"), "--key", str(study / "key.csv"), "--study", str(study)]
+
+    done = CliRunner().invoke(app, ["certify", *arguments, "--level", "a=nominal"])
+
+    assert (done.exit_code, sorted(opened)) == (1, ["Ana.csv", "key.csv"])

@@ -8,7 +8,6 @@ from commands import command
 from markupsafe import Markup
 from playwright.sync_api import expect
 
-from irrflow.model.errors import InputError
 from irrflow.web import workspace
 from irrflow.web.job import Job
 from irrflow.web.workspace import safe_name
@@ -61,18 +60,14 @@ def test_the_page_allows_no_inline_or_outside_code(client):
         ("C:\\coding\\李.xlsx", "李.xlsx"),
         ("Ana {1} [final].csv", "Ana _1_ _final_.csv"),
         (".csv", "ratings.csv"),
+        ("ana.EAF", "ana.eaf"),
         ("con.csv", "_con.csv"),
         ("é" * 300 + ".csv", "é" * 90 + ".csv"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_name_keeps_its_stem_and_loses_its_folder(given, saved):
     assert safe_name(given) == saved
-
-
-def test_an_annotation_file_is_pointed_to_the_terminal():
-    with pytest.raises(InputError, match="irrflow init"):
-        safe_name("ana.eaf")
 
 
 def test_a_drop_is_taken_whole_or_not_at_all(client, tab, workspaces, monkeypatch):
@@ -112,18 +107,21 @@ def test_an_idle_tab_is_cleared_when_another_opens(client, tab, workspaces, monk
     assert uploads(workspaces.root) == []
 
 
-def test_a_failed_run_gives_the_commands_own_message(tmp_path):
+@pytest.mark.parametrize("name", ["a.csv", "Reading group.csv"])
+def test_a_failed_run_gives_the_commands_own_message(tmp_path, name):
     (tmp_path / "config").mkdir()
-    (tmp_path / "a.csv").write_bytes(RATINGS)
+    (tmp_path / name).write_bytes(RATINGS)
     (tmp_path / "config/config.yaml").write_text(
-        "files: a.csv\nrater_columns: [Ana, Ben]\nvariables: {rating: {categories: [yes, maybe]}}"
+        f"files: {name}\nrater_columns: [Ana, Ben]\n"
+        "variables: {rating: {categories: [yes, maybe]}}"
     )
 
     job = Job(tmp_path, 1)
     job.wait()
 
     assert not job.succeeded
-    assert job.remarks.startswith("a.csv, row")
+    assert job.remarks.startswith(f"{name}, row")
+    assert job.steps == ["Reading the exports"]
     assert '"no" is not in the codebook' in job.remarks
 
 

@@ -13,18 +13,20 @@ from irrflow.model.cycle import KEY, RECORD_FORMAT, Attempt, Scorecard, Standing
 from irrflow.model.errors import InputError, Problem, listed, quoted
 from irrflow.model.ratings import Ratings
 from irrflow.readers.options import Reading, VariableReading
-from irrflow.readers.read import read
+from irrflow.readers.read import Intake, read
 from irrflow.readers.segments import holds_segments
+from irrflow.readers.sides import Side
 from irrflow.report import certification as pages
 from irrflow.report.filenames import slugs
 from irrflow.report.pdf import as_pdf, has_pango
 from irrflow.study.config import Config
 from irrflow.study.cycle import records
-from irrflow.study.cycle.keys import first_table, key_side
+from irrflow.study.cycle.keys import KeyFile, key_side
 from irrflow.study.cycle.settings import CertificationTest
 from irrflow.study.cycle.trainees import trainee_sides
 
 PAGES = Path("certification")
+_STAND_IN = "The key once more"
 _CODEBOOK = {
     "level",
     "categories",
@@ -58,11 +60,11 @@ class Kept:
     pages: list[Path]
 
 
-def with_codebook(given: Reading, config: Config, key: dict[str, Path]) -> Reading | None:
+def with_codebook(given: Reading, config: Config, key: KeyFile) -> Reading | None:
     """Add the study's codebook to the options; None if the key has none of its variables."""
-    if holds_segments(key, config):
+    if holds_segments(key.files, config):
         return Reading.model_validate(config.reading() | given.model_dump(exclude_defaults=True))
-    table = first_table(key, given)
+    table = key.first
     own = {
         name: config.coding(name)
         for name in given.variables or config.variables
@@ -90,7 +92,7 @@ def with_codebook(given: Reading, config: Config, key: dict[str, Path]) -> Readi
 
 def score(
     files: dict[str, Path],
-    key: dict[str, Path],
+    key: KeyFile,
     options: Reading,
     config: Config,
     coder: str | None,
@@ -98,7 +100,7 @@ def score(
     files = {
         name: path
         for name, path in files.items()
-        if path.resolve() not in map(Path.resolve, key.values())
+        if path.resolve() not in map(Path.resolve, key.files.values())
     }
     if not files:
         raise InputError(
@@ -107,10 +109,8 @@ def score(
                 "Name the trainees' files before --key.",
             )
         )
-    master = replace(key_side(key, options), sets_extents=True)
-    first, *others = trainee_sides(files, options, master.options, coder)
-    options = first.options
-    intake = read(first.files, options, *others, master, rater=coder)
+    master = replace(key_side(key.files, options, key), sets_extents=True)
+    intake = _read_beside(master, files, options, coder)
     variables = intake.settled()
     if len(variables) == len(master.options.variables) == 1:
         variables = [replace(variables[0], name=next(iter(master.options.variables)))]
@@ -121,11 +121,12 @@ def score(
             Problem(
                 f"The key has no ratings of {listed(unkeyed)}.",
                 "Add them, or choose the variables with --variable.",
-                next(iter(key)),
+                next(iter(key.files)),
             )
         )
     rules = _rules(config, variables)
-    cards = [certify.score(variables, name, rules) for name in variables[0].raters if name != KEY]
+    trainees = [name for name in variables[0].raters if name not in (KEY, _STAND_IN)]
+    cards = [certify.score(variables, name, rules) for name in trainees]
     items = {
         one.sampled[0][item]
         for one in variables
@@ -141,6 +142,23 @@ def score(
         {source.file: source.sha256 for source in intake.sources},
         codebook,
     )
+
+
+def _read_beside(
+    master: Side, files: dict[str, Path], options: Reading, coder: str | None
+) -> Intake:
+    """The reader refuses a variable with one rater, so the key stands in where no one answered."""
+    (first, *others), unanswered = trainee_sides(files, options, master.options, coder)
+    others.append(master)
+    if unanswered:
+        own = {name: master.options.variables[name] for name in unanswered}
+        others.append(
+            replace(master, options=master.options.updated(variables=own), rater=_STAND_IN)
+        )
+    if holds_segments(files, options):
+        return read(files, options, *others, rater=coder)
+    is_whole = options.variables.keys() <= first.options.variables.keys()
+    return read({}, first.options if is_whole else options, first, *others)
 
 
 def _rules(config: Config, variables: Sequence[Ratings]) -> certify.Rules:
