@@ -262,3 +262,10 @@ def test_a_separator_inside_every_quoted_cell_is_not_the_files(tmp_path):
     path.write_text('"id","Ana","Ben","spare"\n"1","a;b","a;b"\n"2","c;d","a;b"\n')
 
     assert read_files(path).settled()[0].categories == ("a;b", "c;d")
+
+
+def test_a_name_that_fits_two_sheets_is_refused(tmp_path):
+    path = xlsx(tmp_path / "a.xlsx", {name: [HEADER, *ROWS] for name in ("Ratings", "ratings ")})
+
+    with pytest.raises(InputError, match='2 sheets are called "Ratings"'):
+        read_files(path, sheets=["Ratings"])

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from commands import command
 from support import EXPORTS, find, needs_shared, ratings_of, read_files
 
 import irrflow
@@ -141,3 +142,11 @@ def test_a_second_coder_without_codes_gives_no_statistic():
             level="multi",
             **Q5 | {"sheets": ["Q3 (primary)", "Q3 (secondary)"]},
         )
+
+
+def test_kappa_is_undefined_where_no_code_ever_applies(tmp_path):
+    (tmp_path / "a.csv").write_text("id,R1,R2\n1,no code,no code\n2,no code,no code\n")
+
+    shown = command("check", "a.csv", "--level", "multi", cwd=tmp_path).stdout
+
+    assert "could not be estimated because only one category was used" in shown

@@ -114,7 +114,7 @@ def assemble_sets(entries: Entries, options: Reading, *, literal: bool = False) 
         group=entries.group,
         notes=as_notes(notes),
         codes=scale.categories,
-        membership=membership,
+        membership=membership if scale.categories else None,
     )
     return Assembled([ratings], entries, level_is_known=True)
 

@@ -145,6 +145,9 @@ def unitise(found: Segments, options: Reading) -> list[Ratings]:
     by_variable: dict[str, list[Segment]] = {name: [] for name in found.variables}
     for segment in found.segments:
         by_variable.setdefault(segment.variable, []).append(segment)
+    if not by_variable:
+        cause = f"No coder marked anything in any {unit.source}."
+        raise NothingToCompare(Problem(cause, "Export the files again, once they are coded."))
     lone = [name for name in by_variable if max(map(len, _having(name, teams, found).values())) < 2]
     if lone and (options.variables or len(lone) == len(by_variable)):
         cause = f"No two raters coded {listed(list(map(quoted, lone)))} in the same {unit.source}."

@@ -229,3 +229,10 @@ def test_half_of_an_emoji_keeps_its_place(read, build):
 
     assert result.texts == {"1": "\ufffd 😀 \\ud83d Oslo"}
     assert passages(result) == [("1", "place", "Oslo")]
+
+
+def test_an_export_in_which_no_one_marked_anything_is_refused(tmp_path, build):
+    (tmp_path / "e.json").write_text(build.label_studio([(1, "Oslo", {1: [], 2: []})]))
+
+    with pytest.raises(InputError, match="No coder marked anything"):
+        read_files(tmp_path / "e.json", unit="sentence")

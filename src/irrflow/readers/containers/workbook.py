@@ -48,7 +48,11 @@ def _chosen(origin: Origin, book: CalamineWorkbook, wanted: Sequence[str]) -> li
     if not names:
         raise origin.error("The workbook has no sheet of cells.", "Save it again, with the data.")
     for pattern in wanted:
-        if not any(map(wildcard(pattern), names)):
+        found = list(filter(wildcard(pattern), names))
+        if len(found) > 1 and "*" not in pattern:
+            cause = f"{len(found)} sheets are called {quoted(pattern)}, apart from case and spaces."
+            raise origin.error(cause, "Rename or remove all but one.")
+        if not found:
             raise origin.error(
                 f"There is no sheet {quoted(pattern)} (found: {listed(list(map(quoted, names)))}).",
                 f"Correct {option('sheets')}.",
