@@ -230,3 +230,27 @@ def test_the_cluster_executor_gives_the_same_bytes(built, study):
         assert (study / "results" / name).read_bytes() == (built / "results" / name).read_bytes(), (
             name
         )
+
+
+def test_an_unchanged_study_does_not_even_start_the_workflow(built):
+    before = sorted((built / ".snakemake/log").iterdir())
+
+    assert "Up to date" in command("run", "--study", built).stdout
+    assert sorted((built / ".snakemake/log").iterdir()) == before
+
+
+def test_scripts_in_the_study_folder_are_not_run(study):
+    for name in ("signal", "pickle", "numpy"):
+        (study / f"{name}.py").write_text("raise SystemExit('the script ran')")
+    shutil.rmtree(study / "results")
+
+    assert "the script ran" not in command("run", "--study", study).stderr
+
+
+def test_snakemakes_own_directory_option_is_followed(study, tmp_path):
+    other = shutil.copytree(study / "config", tmp_path / "other/config").parent
+    edit(other / "config/config.yaml", "raters: coders", "raters: observers")
+
+    command("run", "--study", study, "--", "--directory", other)
+
+    assert "Three observers" in (other / "results/report.html").read_text()

@@ -11,6 +11,7 @@ from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 from irrflow.model.memory import collect_rarely, reuse_freed_memory
@@ -35,7 +36,7 @@ class Workers:
             self._pool = None
 
     def __getattr__(self, function: str) -> Callable[..., Any]:
-        call = partial(_call, self._module, function)
+        call = partial(_call, self._module, function, Path.cwd())
         if (pool := self._pool) is None:
             return call
         return lambda *arguments: pool.submit(call, *arguments).result()
@@ -48,6 +49,7 @@ typesetter = Workers("irrflow.study.typesetting", 1)
 def start() -> None:
     # Each process has a core at most, on which more threads would only wait for one another.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ["PYTHONSAFEPATH"] = "1"  # or a signal.py in the study folder would be imported
     steps.start()
     typesetter.start()
 
@@ -60,7 +62,8 @@ def stop() -> None:
     typesetter.stop()
 
 
-def _call(module: str, function: str, *arguments: object) -> Any:
+def _call(module: str, function: str, folder: Path, *arguments: object) -> Any:
+    os.chdir(folder)  # Snakemake's --directory takes effect after the workers have started
     return getattr(import_module(module), function)(*arguments)
 
 
