@@ -1,14 +1,16 @@
 """Damage to what a study keeps, and to the counts that a person types. The study is simulated."""
 
 import contextlib
+import io
 import shutil
 
 import openpyxl
 import pytest
 from mutations import SCRAPS, mutated, words
+from rich.console import Console
 
 from irrflow.assess.drift import watch
-from irrflow.cli import app
+from irrflow.cli import app, terminal
 from irrflow.model.cycle import Draw
 from irrflow.sampling.subset import Rule, split
 from irrflow.study.analysis import analyse
@@ -32,6 +34,15 @@ certification: {min_items: 4, passes: 1, attempts: 99, valid_days: 30, overall: 
 """
 TONES = ("low", "high")
 CERTIFY = ("certify", "Cy.csv", "--key", "key.csv")
+
+
+@pytest.fixture(scope="module", autouse=True)
+def quiet():
+    """The consoles keep the streams of their import, which an earlier test may have closed."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in ("out", "err"):
+            patch.setattr(terminal, name, Console(file=io.StringIO(), markup=False))
+        yield
 
 
 def irrflow(*arguments):
