@@ -17,9 +17,8 @@ def run(
     ] = False,
 ) -> None:
     """Run the workflow: write the report as PDF, Word and HTML under results/."""
-    from irrflow.cli import summary, terminal
-    from irrflow.model.results import StudyResult
-    from irrflow.study import runner, store
+    from irrflow.cli import terminal
+    from irrflow.study import runner
 
     if snakemake_options:
         runner.run(study, snakemake_options, terminal.complain)
@@ -29,8 +28,12 @@ def run(
     results = study / "results"
     if (snakemake_options and not strict) or not (results / "reliability.json").exists():
         return
+    from irrflow.cli.verdicts import show_verdicts
+    from irrflow.model.results import StudyResult
+    from irrflow.study import store
+
     result = store.load(StudyResult, results / "reliability.json")
-    summary.show_verdicts(result)
+    show_verdicts(result)
     reports = [
         str(path)
         for kind in ("html", "pdf", "docx")

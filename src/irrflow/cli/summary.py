@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from irrflow.cli.terminal import say, table
+from irrflow.cli.terminal import MOST_FINDINGS, say, table
 from irrflow.model import display
 from irrflow.model.errors import listed
 from irrflow.model.numbers import counted, plain
@@ -13,7 +13,6 @@ from irrflow.report import selection
 from irrflow.report.sentences import apa_sentence
 from irrflow.study.overview import overview
 
-MOST_FINDINGS = 8
 MOST_CODES = 25
 
 
@@ -118,21 +117,3 @@ def show_sample(result: StudyResult) -> None:
     if result.sample:
         noun = unit.source if unit else "item"
         say(f"\n{selection.sample_status(result.sample, noun, noun + 's')}", "dim")
-
-
-def show_verdicts(result: StudyResult) -> None:
-    rows = [
-        (
-            variable.name,
-            *display.cells(headline, variable.standard)[:3],
-            selection.VERDICTS[variable.verdict or "undefined"],
-        )
-        for variable in result.variables
-        if (headline := variable.headline)
-    ]
-    table(("Variable", "Coefficient", "Estimate", "Interval", "Verdict"), rows)
-    actions = selection.actions(result)
-    for action in actions[:MOST_FINDINGS]:
-        say(f"! {listed(action.variables, 3)}: {action.finding.message}", indent=2)
-    if len(actions) > MOST_FINDINGS:
-        say(f"... and {len(actions) - MOST_FINDINGS:,} more in the report.", "dim", 2)

@@ -12,6 +12,7 @@ from rich.table import Table
 
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 PATIENCE_SECONDS = 2
+MOST_FINDINGS = 8
 
 
 def _console(*, stderr: bool) -> Console:

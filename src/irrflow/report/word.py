@@ -116,7 +116,10 @@ def _runs(text: Text, size: int | None = None) -> str:
 
 
 def _paragraph(word: Any, text: Text, style: str) -> Any:
-    paragraph = word.add_paragraph(style=style)
+    paragraph = word.add_paragraph()
+    paragraph._p.style = style.replace(
+        " ", ""
+    )  # its id; python-docx would search all styles for it
     paragraph._p.extend(parse_xml(f"<w:p {nsdecls('w')}>{_runs(text)}</w:p>"))
     return paragraph
 

@@ -2,6 +2,7 @@
 
 import io
 import os
+import sys
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, chdir, redirect_stderr, redirect_stdout
@@ -49,6 +50,8 @@ def _snakemake(options: Sequence[str], *, is_quiet: bool) -> None:
         from snakemake.cli import args_to_api, parse_args
 
         parser, arguments = parse_args([*options, *_defaults(options)])
+        if is_quiet:  # Snakemake would load pandas, only to ask whether a parameter is a table
+            sys.modules.setdefault("pandas", None)  # type: ignore[arg-type]
         succeeded = args_to_api(arguments, parser)
     _cancel_timers()
     if not succeeded:
