@@ -184,16 +184,8 @@ def analysed(paths, options):
     return to_json(result), [apa_sentence(one) for one in result.variables if one.primary]
 
 
-KNOWN_FAULTS = {
-    **dict.fromkeys(("scores", "spss"), "the ratio metric overflows on a score such as 1e-320"),
-    "events": "leaving out a rater can leave no item, whose mean weight is then taken",
-}
-
-
 @pytest.mark.parametrize("seed", SEEDS)
-def test_damaged_files(seed, fuzz, tmp_path, request):
-    if seed in KNOWN_FAULTS:
-        request.applymarker(pytest.mark.xfail(reason=KNOWN_FAULTS[seed], strict=True))
+def test_damaged_files(seed, fuzz, tmp_path):
     files, options = SEEDS[seed]
     if callable(files):
         files = {path.name: path.read_bytes() for path in files(tmp_path)}

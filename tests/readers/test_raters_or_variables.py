@@ -45,3 +45,19 @@ def test_names_initials_or_close_agreement_show_raters(read_text, header, rows):
     (ratings,) = read_text(f"id,{header}|{rows}").settled()
 
     assert (len(ratings.raters), len(ratings.value)) == (3, 18)
+
+
+@pytest.mark.parametrize(
+    "header", ["Clip 1,Clip 2,Clip 3,Clip 4", "Q1,Q2,Q3,Q4", "item_1,item_2,item_3,item_4"]
+)
+def test_columns_named_like_items_are_not_taken_for_raters(read_text, refusal, header):
+    table = f"name,{header}|" + "|".join(
+        f"{name},calm,tense,sad,calm" for name in ("Ana", "Ben", "Cy")
+    )
+
+    (problem,) = refusal(table).problems
+
+    assert "named like items" in problem.cause
+    choice = problem.choices[0]
+    (ratings,) = read_text(table, **{choice.key: choice.value}).settled()
+    assert (ratings.raters, len(ratings.items)) == (("Ana", "Ben", "Cy"), 4)

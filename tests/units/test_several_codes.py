@@ -1,3 +1,5 @@
+import json
+
 import numpy as np
 import pytest
 from commands import command
@@ -150,3 +152,13 @@ def test_kappa_is_undefined_where_no_code_ever_applies(tmp_path):
     shown = command("check", "a.csv", "--level", "multi", cwd=tmp_path).stdout
 
     assert "could not be estimated because only one category was used" in shown
+
+
+def test_with_a_row_for_each_code_every_row_counts_as_used(tmp_path):
+    rows = ["1,Ana,cost", "1,Ana,time", "1,Ben,cost", "2,Ana,time", "2,Ben,time", "2,Ben,cost"]
+    (tmp_path / "r.csv").write_text("\n".join(["item,rater,code", *rows]))
+
+    done = command("check", tmp_path / "r.csv", "--level", "multi", "--json")
+
+    (source,) = json.loads(done.stdout)["sources"]
+    assert (source["used"], source["rows"]) == (6, 7)  # the header is a row too

@@ -4,6 +4,7 @@ import json
 
 import numpy as np
 import pytest
+from builders.segments import eaf
 from commands import command, results
 from hypothesis import given
 from hypothesis import strategies as st
@@ -325,3 +326,17 @@ def test_events_too_crowded_to_match_keep_their_time_unit_kappa():
 def test_an_outsized_bin_is_refused():
     with pytest.raises(irrflow.InputError, match="longer than any recording"):
         events(from_seconds("r", "A", "ab"), 2, bin=1e305)
+
+
+def test_a_tier_that_a_trainee_lacks_is_unanswered_and_not_all_wrong(tmp_path):
+    marks = [(2000 * n, 2000 * n + 1000, "ab"[n % 2]) for n in range(30)]
+    for folder, tiers in (("key", ("gaze", "talk")), ("Ana", ("gaze",))):
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "v1.eaf").write_text(eaf(dict.fromkeys(tiers, marks), "v1.mp4"))
+    arguments = ("Ana/v1.eaf", "--key", "key/v1.eaf", "--bin", "1", "--coder", "Ana")
+
+    done = command("certify", *arguments, "--json", cwd=tmp_path, status=1)
+
+    (card,) = json.loads(done.stdout)["coders"]
+    assert card["verdict"] == "incomplete"
+    assert {one["name"]: one["estimate"] for one in card["variables"]} == {"gaze": 1, "talk": None}

@@ -20,7 +20,7 @@ def first_point(ratings: Ratings) -> float:
     labels = ratings.categories
     if not labels:
         return 0
-    if all(label.removeprefix("-").isdecimal() for label in labels):
+    if all(label.removeprefix("-").isdecimal() and len(label) < 19 for label in labels):
         numbers = list(map(int, labels))
         if all(after - before == 1 for before, after in pairwise(numbers)):
             return numbers[0]
@@ -68,9 +68,8 @@ def _without(battery: Battery, rater: int, primary: str) -> float | None:
     panel = battery.panel
     if panel.n_raters not in LEAVE_ONE_OUT_TEAMS:
         return None
-    return Battery(battery.ratings, battery.analysis, panel.only(panel.rater != rater)).value(
-        primary
-    )
+    rest = panel.only(panel.rater != rater)
+    return Battery(battery.ratings, battery.analysis, rest).value(primary) if rest.n_items else None
 
 
 def bias_tests(battery: Battery) -> tuple[BiasTest, ...]:

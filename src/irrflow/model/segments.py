@@ -30,7 +30,8 @@ class Segments:
     ``extents`` are the start and end of each source, as far as the files tell.
     ``variables`` also lists those without segments, such as an empty tier.
     ``lacking`` holds each (source, rater, variable) whose tier or column that rater's file does
-    not have at all: not coded, as opposed to coded and empty.
+    not have at all: not coded, as opposed to coded and empty. ``has_tiers`` says that the files
+    list even their empty tiers.
     """
 
     kind: Literal["events", "spans"]
@@ -41,3 +42,4 @@ class Segments:
     texts: dict[str, str] = field(default_factory=dict)
     accounts: list[SourceAccount] = field(default_factory=list)
     lacking: set[tuple[str, str, str]] = field(default_factory=set)
+    has_tiers: bool = False

@@ -251,6 +251,11 @@ class Codebook:
                 f"Correct it or, if it means no rating, add {option('missing', text)}.",
             )
             scale.values[code] = np.nan
+        sizes = np.abs(scale.values)
+        for code in np.flatnonzero((sizes > 0) & (sizes < limits.SMALLEST_SCORE)).tolist():
+            cause = f"{quoted(self.texts[code])} is too close to 0 to compute with."
+            scale.complaints[code] = (cause, "Write it as 0, or give the scores in a smaller unit.")
+            scale.values[code] = np.nan
         if not (self.cleaned.literal or self.options.as_typed or self.coding.range):
             scale.complaints |= suspects.among_scores(self.cleaned, scale.values, scale.level)
 

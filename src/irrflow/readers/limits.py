@@ -14,6 +14,7 @@ JSON_DEPTH = 100
 CATEGORIES = 1000
 VARIABLES = 1000
 LARGEST_SCORE = 1e15
+SMALLEST_SCORE = 1e-50
 
 
 def exceeded(file: str, what: str) -> InputError:

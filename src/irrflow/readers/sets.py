@@ -87,7 +87,8 @@ def assemble_sets(entries: Entries, options: Reading, *, literal: bool = False) 
     was_read = np.array([bool(codes) for codes in found], bool) | (
         lengths == 0
     )  # or it held only missing codes
-    if options.duplicates is None and lengths.max(initial=0) <= 1:  # a row for each code
+    has_a_row_per_code = options.duplicates is None and lengths.max(initial=0) <= 1
+    if has_a_row_per_code:
         together: defaultdict[tuple[int, int], set[int]] = defaultdict(set)
         keys = list(zip(entries.item.tolist(), entries.rater.tolist(), strict=True))
         for key, codes in zip(keys, found, strict=True):
@@ -98,8 +99,8 @@ def assemble_sets(entries: Entries, options: Reading, *, literal: bool = False) 
         scale.categories,
         (frozenset(codes) for codes, read in zip(found, was_read, strict=True) if read),
     )
-    entries = replace(entries.take(was_read), cells=Column(value, list(labels)))
-    entries = without_repeats(entries, value.astype(float), options.duplicates, notes)
+    every_row = replace(entries.take(was_read), cells=Column(value, list(labels)))
+    entries = without_repeats(every_row, value.astype(float), options.duplicates, notes)
     check_overlap(entries)
     del notes["identical repeats counted once"]
     ratings = Ratings(
@@ -116,7 +117,7 @@ def assemble_sets(entries: Entries, options: Reading, *, literal: bool = False) 
         codes=scale.categories,
         membership=membership if scale.categories else None,
     )
-    return Assembled([ratings], entries, level_is_known=True)
+    return Assembled([ratings], every_row if has_a_row_per_code else entries, level_is_known=True)
 
 
 def _split(entries: Entries, coding: VariableReading) -> list[list[str]]:

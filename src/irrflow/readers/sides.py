@@ -111,6 +111,7 @@ def united(sides: Sequence[Side], found: Sequence[Segments]) -> Segments:
             extents[source] = min(start, earlier[0]), max(end, earlier[1])
     for side, part in zip(sides, found, strict=True):
         extents |= part.extents if side.sets_extents else {}
+    variables = list(dict.fromkeys(name for part in found for name in part.variables))
     return Segments(
         kind=parts[0][0].kind,
         segments=[
@@ -123,10 +124,15 @@ def united(sides: Sequence[Side], found: Sequence[Segments]) -> Segments:
         lacking={
             (source, rater or name, variable)
             for part, rater in parts
-            for source, name, variable in part.lacking
+            for source, name, variable in _lacking(part, variables)
         },
         extents=extents,
-        variables=list(dict.fromkeys(name for part, _ in parts for name in part.variables)),
+        variables=variables,
         texts={source: text for part, _ in parts for source, text in part.texts.items()},
         accounts=[account for part, _ in parts for account in part.accounts],
     )
+
+
+def _lacking(part: Segments, variables: list[str]) -> set[tuple[str, str, str]]:
+    absent = [name for name in variables if part.has_tiers and name not in part.variables]
+    return part.lacking | {(*pair, name) for pair in part.opened for name in absent}

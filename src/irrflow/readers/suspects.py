@@ -13,6 +13,7 @@ from irrflow.readers.cleaning import Cleaned
 from irrflow.readers.entries import Entries
 from irrflow.readers.labels import label_key, lookalikes
 from irrflow.readers.options import option
+from irrflow.stats.arrays import distinct
 
 Complaints = dict[int, tuple[str, str]]
 
@@ -128,7 +129,7 @@ def combination(times: dict[str, int]) -> str | None:
 def among_raters(ratings: Ratings, file: str | None) -> list[Problem]:
     """Find a rater who writes the codes in another way, such as Y and N for Yes and No."""
     labels, size = ratings.categories, len(ratings.categories)
-    used = np.unique(ratings.rater.astype(np.int64) * size + ratings.value)
+    used = distinct(ratings.rater * size + ratings.value, len(ratings.raters) * size)[0]
     users, values = np.divmod(used, size)
     shares = np.bincount(values)[values] > 1
     for rater in np.setdiff1d(users, users[shares])[::-1].tolist():

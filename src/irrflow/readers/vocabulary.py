@@ -36,6 +36,7 @@ _ITEMS = _set(
     "tweet video clip file filename image segment utterance trial essay sample target stimulus child "
     "student transcript sentence object specimen lesion interview excerpt recording task row"
 )
+_MAY_RATE = _set("subject subj participant pid patient child student")
 _AGGREGATES = _set("mean average avg median sum total final")
 _DERIVED = _AGGREGATES | _set(
     "agree agreed agreement agreements disagree disagreement match matches same diff difference "
@@ -119,6 +120,12 @@ def names_the_item(name: str) -> bool:
         or found[0] == "id"
         or (set(found) - {"name"} <= _ITEMS and found != ("name",))
     )
+
+
+def is_one_item(name: str) -> bool:
+    """Test for a name such as ``Clip 3`` or ``Q12``."""
+    found = re.fullmatch(r"([^\W\d_]+)[ _.#-]*\d+", name.strip())
+    return found is not None and found[1].casefold() in _ITEMS - _MAY_RATE | {"q", "question"}
 
 
 def names_the_variable(name: str) -> bool:

@@ -32,7 +32,7 @@ class Workers:
 
     def stop(self) -> None:
         if self._pool is not None:
-            self._pool.shutdown(wait=False)
+            self._pool.shutdown(cancel_futures=True)
             self._pool = None
 
     def __getattr__(self, function: str) -> Callable[..., Any]:

@@ -15,6 +15,8 @@ import pyarrow.csv
 from irrflow.readers.table import Column
 
 _BLOCK_BYTES = 1 << 21
+# numpy can then reuse the memory that parsing took.
+pyarrow.set_memory_pool(pyarrow.system_memory_pool())
 
 
 def even_columns(top: Sequence[list[str]], rest: memoryview, separator: str) -> list[Column] | None:

@@ -21,7 +21,7 @@ from irrflow.readers.table import Column, Origin, columns_of
 SEPARATORS = "\t;|,"
 ROWS_SAMPLED = 200
 BULK_CHARACTERS = 1_000_000
-_BLOCK = re.compile(r"(?s).{1,1000000}[^\r\n]*\r?\n?")
+_BLOCK = re.compile(r"(?s).{1,100000}[^\r\n]*\r?\n?")
 _LINE = re.compile(r"[^\r\n]*(?:\r*\n|\r)|[^\r\n]+")
 
 

@@ -87,6 +87,7 @@ def collect(exports: Sequence[Export], options: Reading) -> Segments:
         chosen,
         documents.texts(sittings, options) if exports[0].kind == "spans" else {},
         [_account(export, fates) for export in exports],
+        has_tiers=has_tiers,
         lacking=lacking - kept.keys(),
     )
 

@@ -14,7 +14,7 @@ from irrflow.model.errors import InputError, Problem, listed, quoted
 from irrflow.model.ratings import Ratings
 from irrflow.readers.options import Reading, VariableReading
 from irrflow.readers.read import Intake, read
-from irrflow.readers.segments import holds_segments
+from irrflow.readers.segments import holds_segments, read_segments
 from irrflow.readers.sides import Side
 from irrflow.report import certification as pages
 from irrflow.report.filenames import slugs
@@ -150,13 +150,15 @@ def _read_beside(
     """The reader refuses a variable with one rater, so the key stands in where no one answered."""
     (first, *others), unanswered = trainee_sides(files, options, master.options, coder)
     others.append(master)
+    if holds_segments(files, options):
+        keyed, answered = (read_segments(own, options).variables for own in (master.files, files))
+        others += [replace(master, rater=_STAND_IN)] if set(keyed) - set(answered) else []
+        return read(files, options, *others, rater=coder)
     if unanswered:
         own = {name: master.options.variables[name] for name in unanswered}
         others.append(
             replace(master, options=master.options.updated(variables=own), rater=_STAND_IN)
         )
-    if holds_segments(files, options):
-        return read(files, options, *others, rater=coder)
     is_whole = options.variables.keys() <= first.options.variables.keys()
     return read({}, first.options if is_whole else options, first, *others)
 

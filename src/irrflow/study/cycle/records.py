@@ -4,14 +4,17 @@ import json
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import astuple
+from datetime import date
 from pathlib import Path
 from typing import TypeVar
 
 from filelock import FileLock
-from pydantic import ValidationError
 
 from irrflow.model.cycle import RECORD_FORMAT, Attempt, Draw
 from irrflow.model.errors import InputError, Problem
+from irrflow.model.statistics import STATISTICS
+from irrflow.readers import limits
 from irrflow.study import atomic, store
 
 Record = TypeVar("Record", Attempt, Draw)
@@ -44,16 +47,35 @@ def load_all(kind: type[Record], study: Path) -> list[Record]:
     for path in paths(kind, study):
         name = str(path.relative_to(study))
         try:
-            if json.loads(path.read_bytes())["format"] > RECORD_FORMAT:
-                raise InputError(
-                    Problem("A newer irrflow wrote this record.", "Upgrade irrflow.", name)
-                )
-            found.append(store.load(kind, path))
-        except (json.JSONDecodeError, UnicodeDecodeError, KeyError, TypeError, ValidationError):
+            is_newer = json.loads(path.read_bytes())["format"] > RECORD_FORMAT
+            found += [] if is_newer else [_checked(store.load(kind, path))]
+        except (ValueError, KeyError, TypeError, RecursionError):
             raise InputError(
                 Problem("This record is damaged.", "Restore it from a backup.", name)
             ) from None
+        if is_newer:
+            raise InputError(
+                Problem("A newer irrflow wrote this record.", "Upgrade irrflow.", name)
+            )
     return found
+
+
+def _checked(record: Record) -> Record:
+    """Raise ValueError for what has the right types, but that irrflow cannot have written."""
+    date.fromisoformat(record.date)
+    if isinstance(record, Attempt):
+        scores = record.scorecard.variables
+        if not all(one.statistic in STATISTICS for one in scores) or not _is_moderate(
+            astuple(record.scorecard)
+        ):
+            raise ValueError
+    return record
+
+
+def _is_moderate(value: object) -> bool:
+    if isinstance(value, tuple):
+        return all(map(_is_moderate, value))
+    return not isinstance(value, int | float) or abs(value) <= 2 * limits.LARGEST_SCORE
 
 
 def append(record: Record, study: Path) -> None:
