@@ -149,7 +149,7 @@ def _png(figure: Figure) -> bytes:
     return bytes(
         resvg_py.svg_to_bytes(
             svg_string=figure.svg,
-            zoom=3,
+            width=round(3 * figure.width),
             font_files=fonts,
             skip_system_fonts=not needs_other_scripts,
         )

@@ -1,7 +1,6 @@
 """Running the Snakemake workflow inside this process, which saves a start-up per rule."""
 
 import io
-import os
 import sys
 import threading
 from collections.abc import Callable, Sequence
@@ -92,5 +91,5 @@ def _defaults(options: Sequence[str]) -> list[str]:
         if f"--{key}" not in given
     ]
     if not any(text.startswith(("-c", "--cores", "-j", "--jobs")) for text in options):
-        flags.append(f"--cores={min(os.cpu_count() or 1, 2)}")
+        flags.append(f"--cores={workers.N_CORES}")
     return [*flags, f"--snakefile={BUNDLE / 'Snakefile'}", "--workflow-profile=none"]

@@ -3,18 +3,23 @@
 They load their libraries while Snakemake starts, and the PDF is typeset beside the other formats.
 """
 
-import multiprocessing
 import os
 import signal
 import threading
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, wait
 from functools import partial
 from importlib import import_module
+from multiprocessing import active_children, get_context, parent_process
 from pathlib import Path
+from queue import LifoQueue
 from typing import Any
 
 from irrflow.model.memory import collect_rarely, reuse_freed_memory
+
+# A worker takes half a second to load, so only a step longer than this calls for another.
+LONG_STEP_SECONDS = 1
+N_CORES = min(os.cpu_count() or 1, 4)
 
 
 class Workers:
@@ -22,27 +27,38 @@ class Workers:
 
     def __init__(self, module: str, most: int) -> None:
         self._module, self._most = module, most
-        self._pool: ProcessPoolExecutor | None = None
+        self._all: list[ProcessPoolExecutor] = []
+        self._idle: LifoQueue[ProcessPoolExecutor] = LifoQueue()
+        self._adding = threading.Lock()
 
-    def start(self) -> None:
-        if self._pool is None:
-            context = multiprocessing.get_context("spawn")
-            self._pool = ProcessPoolExecutor(self._most, context, _set_up, (self._module,))
-            self._pool.submit(int)  # a pool starts no process before it has a task
+    def start(self, at_most: int = 1) -> None:
+        with self._adding:
+            if len(self._all) < at_most:
+                worker = ProcessPoolExecutor(1, get_context("spawn"), _set_up, (self._module,))
+                self._all.append(worker)
+                worker.submit(int).add_done_callback(lambda _: self._idle.put(worker))
 
     def stop(self) -> None:
-        if self._pool is not None:
-            self._pool.shutdown(cancel_futures=True)
-            self._pool = None
+        while self._all:
+            self._all.pop().shutdown(cancel_futures=True)
+        self._idle = LifoQueue()
 
     def __getattr__(self, function: str) -> Callable[..., Any]:
         call = partial(_call, self._module, function, Path.cwd())
-        if (pool := self._pool) is None:
-            return call
-        return lambda *arguments: pool.submit(call, *arguments).result()
+        return partial(self._run, call) if self._all else call
+
+    def _run(self, call: Callable[..., Any], *arguments: object) -> Any:
+        worker = self._idle.get()
+        try:
+            future = worker.submit(call, *arguments)
+            if not wait([future], LONG_STEP_SECONDS).done:
+                self.start(self._most)
+            return future.result()
+        finally:
+            self._idle.put(worker)
 
 
-steps = Workers("irrflow.study.steps", max((os.cpu_count() or 1) - 1, 1))
+steps = Workers("irrflow.study.steps", N_CORES)
 typesetter = Workers("irrflow.study.typesetting", 1)
 
 
@@ -56,7 +72,7 @@ def start() -> None:
 
 def stop() -> None:
     """All that the workers made is on disk, so there is no need to wait while they tidy up."""
-    for process in multiprocessing.active_children():
+    for process in active_children():
         process.kill()
     steps.stop()
     typesetter.stop()
@@ -76,6 +92,6 @@ def _set_up(module: str) -> None:
 
 
 def _end_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
+    if parent := parent_process():
         parent.join()
         os._exit(1)
