@@ -58,14 +58,16 @@ def statistics() -> None:
 
 
 def row(title: str, ours: tuple, peer: str, theirs: tuple) -> None:
+    ratio = theirs[0] / ours[0]
+    outcome = f"{ratio:.2f}× faster" if ratio > 1 else f"{1 / ratio:.1f}× as long"
     print(
-        f"| {title} | {ours[0]:.2f} s, {ours[1]:,.0f} MB | {peer}: {theirs[0]:.2f} s | {theirs[0] / ours[0]:.2f}× |",
+        f"| {title} | {ours[0]:.2f} s, {ours[1]:,.0f} MB | {peer}: {theirs[0]:.2f} s | {outcome} |",
         flush=True,
     )
 
 
 def reports(scratch: Path) -> None:
-    print("\n| Work | irrflow | Peer | Faster by |\n|---|---|---|---|")
+    print("\n| Work | irrflow | Peer | Outcome |\n|---|---|---|---|")
     for size in ((4, 200, 3), (40, 2000, 4)):
         title, folder = (
             "Whole report, {} variables × {:,} × {}".format(*size),

@@ -70,11 +70,12 @@ def growth(scratch: Path) -> None:
         ("Command", COMMANDS, _whole),
         ("Reader", tables.CASES | segments.CASES, _without_start_up),
     ):
+        wanted = {title: case for title, case in cases.items() if is_wanted(f"Growth {title}")}
+        if not wanted:
+            continue
         sizes = " | ".join(f"{items:,} items" for items in SIZES)
         print(f"\n| {heading} | {sizes} | Time grows | Memory grows |\n|---|---|---|---|---|")
-        for title, case in cases.items():
-            if not is_wanted(f"Growth {title}"):
-                continue
+        for title, case in wanted.items():
             runs = [measure(scratch, case, items) for items in SIZES]
             cells = [f"{seconds:.2f} s, {mb:,.0f} MB" for seconds, mb in runs]
             cells += (f"{large / usual:.1f}×" for usual, large in zip(*runs, strict=True))

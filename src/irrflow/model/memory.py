@@ -5,12 +5,12 @@ import ctypes
 import gc
 import sys
 
-_M_TRIM_THRESHOLD, _M_MMAP_MAX = -1, -4
+_M_TRIM_THRESHOLD, _M_MMAP_MAX, _M_ARENA_MAX = -1, -4, -8
 
 
 def collect_rarely() -> None:
     """Imports and page layout make many lasting objects, which each collection would walk again."""
-    gc.set_threshold(1_000_000, 20, 20)
+    gc.set_threshold(5_000_000, 20, 20)
     atexit.register(gc.freeze)
 
 
@@ -18,4 +18,5 @@ def reuse_freed_memory() -> None:
     """Linux gives each large array fresh pages, and clearing them can take longer than the sums."""
     if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
         mallopt(_M_MMAP_MAX, 0)
+        mallopt(_M_ARENA_MAX, 1)
         mallopt(_M_TRIM_THRESHOLD, 2**30)

@@ -94,13 +94,16 @@ def without_repeats(
     if (key[1:] > key[:-1]).all():
         return entries
     order = np.argsort(key, kind="stable")
-    repeat = np.flatnonzero(np.diff(key[order]) == 0)
+    ranked = key[order]
+    repeat = np.flatnonzero(ranked[1:] == ranked[:-1])
+    del ranked
     differs = value[order[repeat]] != value[order[repeat + 1]]
     if differs.any() and policy is None:
         raise InputError(*_conflicts(entries, key, order[repeat[differs]]))
     notes["identical repeats counted once"] += int((~differs).sum())
     notes[f"repeated ratings dropped, keeping the {policy}"] += int(differs.sum())
-    return entries.take(np.delete(order, repeat if policy == "last" else repeat + 1))
+    del key  # these arrays set the peak of a run's memory
+    return entries.take(np.delete(order, repeat + (policy != "last")) if len(repeat) else order)
 
 
 def _conflicts(entries: Entries, key: Ints, examples: Ints) -> list[Problem]:

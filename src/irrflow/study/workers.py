@@ -6,8 +6,9 @@ They load their libraries while Snakemake starts, and the PDF is typeset beside 
 import os
 import signal
 import threading
+import time
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor, wait
+from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from importlib import import_module
 from multiprocessing import active_children, get_context, parent_process
@@ -17,8 +18,8 @@ from typing import Any
 
 from irrflow.model.memory import collect_rarely, reuse_freed_memory
 
-# A worker takes half a second to load, so only a step longer than this calls for another.
-LONG_STEP_SECONDS = 1
+# A worker takes half a second to load, so another comes only once steps have queued for this long.
+PATIENCE_SECONDS = 1.5
 N_CORES = min(os.cpu_count() or 1, 4)
 
 
@@ -30,6 +31,7 @@ class Workers:
         self._all: list[ProcessPoolExecutor] = []
         self._idle: LifoQueue[ProcessPoolExecutor] = LifoQueue()
         self._adding = threading.Lock()
+        self._waited = 0.0
 
     def start(self, at_most: int = 1) -> None:
         with self._adding:
@@ -48,12 +50,14 @@ class Workers:
         return partial(self._run, call) if self._all else call
 
     def _run(self, call: Callable[..., Any], *arguments: object) -> Any:
+        asked = time.monotonic()
         worker = self._idle.get()
+        self._waited += time.monotonic() - asked
+        if self._waited > PATIENCE_SECONDS:
+            self._waited = 0
+            self.start(self._most)
         try:
-            future = worker.submit(call, *arguments)
-            if not wait([future], LONG_STEP_SECONDS).done:
-                self.start(self._most)
-            return future.result()
+            return worker.submit(call, *arguments).result()
         finally:
             self._idle.put(worker)
 
