@@ -1,5 +1,6 @@
 """Coders' exports -> ratings -> subset -> estimates -> findings -> report."""
 
+from irrflow.study import splitting
 from irrflow.study.workers import steps, typesetter
 from irrflow.study.workflow import end_in_failure, named, open_study, step, withdraw_outdated
 

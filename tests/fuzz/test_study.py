@@ -17,7 +17,7 @@ from irrflow.study.analysis import analyse
 from irrflow.study.config_file import required_config
 from irrflow.study.cycle import records
 from irrflow.study.cycle.certification import current_roster
-from irrflow.study.intake import independent, ingest_settings, read_study
+from irrflow.study.intake import ingest_settings, read_study
 from irrflow.study.store import to_json
 
 CONFIG = """\
@@ -96,7 +96,7 @@ def estimate(study):
     ).check
     for one in variables:
         judging = config.analysis(one.name), config.criteria(one.name)
-        to_json(analyse([independent(one)], True, *judging, check))
+        to_json(analyse([one.independent()], True, *judging, check))
         if config.drift.by:
             watch(one, len(variables))
 

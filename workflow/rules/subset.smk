@@ -15,4 +15,4 @@ rule subset:
         runtime=10,
     run:
         with step("Checking the subset"):
-            steps.subset(named(input), params.settings, named(output))
+            splitting.subset(input, params.settings, output)

@@ -9,7 +9,7 @@ import numpy as np
 from irrflow.assess.battery import MOST_PAIRED_RATERS, panel_of
 from irrflow.assess.findings import called
 from irrflow.model import numbers
-from irrflow.model.cycle import KEY, Drift, TrendPoint
+from irrflow.model.cycle import Drift, TrendPoint
 from irrflow.model.errors import listed
 from irrflow.model.ratings import Bools, Floats, Ints, Ratings
 from irrflow.model.results import Finding, VariableResult
@@ -46,13 +46,9 @@ class _Tested(NamedTuple):
     rises: list[Rise]
 
 
-def is_key(ratings: Ratings) -> Bools:
-    return ratings.rater == (ratings.raters.index(KEY) if KEY in ratings.raters else -1)
-
-
 def watch(ratings: Ratings, n_variables: int) -> Watched:
     """``ratings.groups`` are the periods, in order. False alarms are held at 5% over the study."""
-    coders = ~is_key(ratings)
+    coders = ~ratings.is_key
     from_key, from_peers = _from_key(ratings), _from_peers(ratings, coders)
     references = [errors for errors in (from_key, from_peers) if len(errors.where)]
     points = tuple(point for errors in references for point in _trend(ratings, errors))
@@ -89,7 +85,7 @@ def _suspects(shared: Ratings, rater: int) -> tuple[int, ...]:
 
 
 def _from_key(ratings: Ratings) -> _Errors:
-    key = is_key(ratings)
+    key = ratings.is_key
     truth = np.full(len(ratings.items), np.nan)
     truth[ratings.item[key]] = ratings.value[key]
     where = np.flatnonzero(~key & ~np.isnan(truth[ratings.item]))

@@ -19,7 +19,7 @@ def consensus(
     config = required_config(study)
     with terminal.progress("Reading the ratings"):
         variables = [
-            intake.independent(one)
+            one.independent()
             for one in intake.read_study(intake.ingest_settings(config, study), study)[0]
         ]
         written = settling.write_sheet(study, variables, config.tolerances())

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from irrflow.model.cycle import KEY
 from irrflow.model.numbers import plain
 from irrflow.model.results import Level, Note, Unit
 
@@ -58,6 +59,14 @@ class Ratings:
         if self.sources and self.cluster is not None:
             return self.sources, self.cluster[self.item]
         return self.items, self.item
+
+    @property
+    def is_key(self) -> Bools:
+        return self.rater == (self.raters.index(KEY) if KEY in self.raters else -1)
+
+    def independent(self) -> "Ratings":
+        """Return the coders' ratings, from which alone reliability is estimated."""
+        return self.take(~self.is_key) if KEY in self.raters else self
 
     def take(self, keep: Bools | Ints) -> "Ratings":
         group = None if self.group is None else self.group[keep]

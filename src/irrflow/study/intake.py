@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from irrflow.assess.drift import is_key
 from irrflow.model.cycle import TRAINING, Draw
 from irrflow.model.errors import InputError, Problem, quoted
 from irrflow.model.ratings import Ratings
@@ -64,16 +63,10 @@ def read_study(
 
 def _by_period(ratings: Ratings, drift: Mapping[str, Any]) -> Ratings:
     """The key stands outside time, so its ratings join the first period."""
-    key = is_key(ratings)
+    key = ratings.is_key
     if ratings.group is not None and key.any():
         ratings = replace(ratings, group=np.where(key, ratings.group[~key][0], ratings.group))
     return in_time_order(ratings, drift["by"], drift["dates"], drift["order"])
-
-
-def independent(ratings: Ratings) -> Ratings:
-    """Return the coders' ratings, from which alone reliability is estimated."""
-    key = is_key(ratings)
-    return ratings.take(~key) if key.any() else ratings
 
 
 def _without_training(ratings: Ratings, training: set[str]) -> Ratings:
@@ -82,7 +75,7 @@ def _without_training(ratings: Ratings, training: set[str]) -> Ratings:
         drop = np.array([item in training for item in ids])[place]
         notes = (*ratings.notes, Note(TRAINING, int(drop.sum()))) if drop.any() else ratings.notes
         ratings = replace(ratings.take(~drop), notes=notes)
-    if np.bincount(independent(ratings).item, minlength=1).max() < 2:
+    if np.bincount(ratings.independent().item, minlength=1).max() < 2:
         cause = f"Without the training items and the key, no item has two ratings of {quoted(ratings.name)}."
         mend = (
             "Double-code some study items. If training items only share their ids with those, "

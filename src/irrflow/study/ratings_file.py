@@ -65,3 +65,9 @@ def save_items(path: str, items: Sequence[str]) -> None:
 
 def load_items(path: str) -> list[str]:
     return from_json(Path(path).read_bytes(), cache_strings=False)
+
+
+def coders_ratings(files: Any) -> list[Ratings]:
+    """Load every variable of a rule's input, without the key's ratings."""
+    ids = load_items(files.items_file)
+    return [load(path, ids).independent() for path in files.ratings]

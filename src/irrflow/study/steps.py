@@ -7,7 +7,6 @@ from dataclasses import replace
 from functools import cache
 from importlib import import_module
 from importlib.metadata import version
-from itertools import chain, repeat
 from pathlib import Path
 from typing import Any
 
@@ -17,22 +16,17 @@ from irrflow.assess.items import item_view
 from irrflow.assess.judge import judge
 from irrflow.assess.measure import measure
 from irrflow.assess.roster import training_left_out, uncertified, uncoded
-from irrflow.model.cycle import Cycle, Draw, Settlement
+from irrflow.model.cycle import Cycle, Settlement
 from irrflow.model.items import ItemView
 from irrflow.model.ratings import Ratings
 from irrflow.model.results import FORMAT, SampleCheck, StudyResult, VariableResult
 from irrflow.model.settings import Analysis, Criteria
-from irrflow.readers.options import Reading
 from irrflow.report.printing import for_print
 from irrflow.report.settings import ReportSettings
-from irrflow.report.spreadsheet import as_csv
-from irrflow.sampling.subset import Rule, split
 from irrflow.study import atomic, ratings_file, store
 from irrflow.study.anonymity import aliases, anonymous_sources, with_aliases
-from irrflow.study.cycle import consensus, records
-from irrflow.study.files import expand
-from irrflow.study.intake import independent, read_study
-from irrflow.study.item_list import read_items
+from irrflow.study.cycle import consensus
+from irrflow.study.intake import read_study
 from irrflow.study.parameters import parameters as parameters
 
 
@@ -54,33 +48,9 @@ def ingest(settings: Mapping[str, Any], outputs: Any) -> None:
     atomic.write(outputs.sources, store.to_json(StudyResult(FORMAT, (), sources=tuple(sources))))
 
 
-def _variables(inputs: Any) -> list[Ratings]:
-    ids = ratings_file.load_items(inputs.items_file)
-    return [independent(ratings_file.load(path, ids)) for path in inputs.ratings]
-
-
-def subset(inputs: Any, settings: Mapping[str, Any], outputs: Any) -> None:
-    listed = None
-    if settings["items"]:
-        listed = list(
-            read_items(expand([settings["items"]], Path()), Reading(**settings["reading"]))
-        )
-    rule = Rule(settings["minimum"], settings["percent"], settings["seed"])
-    parts = split(
-        _variables(inputs), rule, settings["total"], listed, records.load_all(Draw, Path())
-    )
-    rows = chain(
-        zip(parts.double_coded, repeat("double-coded")),
-        zip(parts.check.items_to_add, repeat("to add")),
-    )
-    atomic.write(outputs.chosen, as_csv(("item", "status"), rows))
-    atomic.write(outputs.rest, as_csv(("item",), zip(parts.rest)))
-    atomic.write(outputs.check, store.to_json(parts.check))
-
-
 def estimate(inputs: Any, settings: Mapping[str, Any], n_watched: int, estimates: str) -> None:
     ratings = ratings_file.load(inputs.ratings, ratings_file.load_items(inputs.items_file))
-    result = measure(independent(ratings), Analysis(**settings))
+    result = measure(ratings.independent(), Analysis(**settings))
     if n_watched:
         trend, drifts, untested = watch(ratings, n_watched)
         result = replace(result, trend=trend, drifts=drifts, untested_for_drift=untested)
@@ -105,7 +75,7 @@ def flag(inputs: Any, settings: Mapping[str, Any], roster: str, findings: str) -
 
 def settle(settings: Mapping[str, Any], tolerances: consensus.Tolerances, outputs: Any) -> None:
     """The sheets show real names, so this reads the exports and not the saved, maybe anonymous, ratings."""
-    variables = list(map(independent, read_study(settings, Path())[0]))
+    variables = list(map(Ratings.independent, read_study(settings, Path())[0]))
     final, settlement = consensus.final_data(Path(), variables, tolerances)
     atomic.write(outputs.final, final)
     atomic.write(outputs.settlement, store.to_json(settlement))
@@ -126,7 +96,9 @@ def _results(inputs: Any, roster: str) -> StudyResult:
 
 def manuscript(inputs: Any, settings: Mapping[str, Any], roster: str, html: str) -> None:
     result = _results(inputs, roster)
-    variables = cache(lambda: _variables(inputs))  # only plots of scores need the ratings
+    variables = cache(
+        lambda: ratings_file.coders_ratings(inputs)
+    )  # only plots of scores need the ratings
 
     def view_of(index: int) -> ItemView:
         return item_view(variables()[index], result.variables[index].tolerance)
@@ -140,7 +112,9 @@ def report(inputs: Any, settings: Mapping[str, Any], roster: str, outputs: Any) 
     result = _results(inputs, roster)
     views = [
         item_view(ratings, variable.tolerance)
-        for ratings, variable in zip(_variables(inputs), result.variables, strict=True)
+        for ratings, variable in zip(
+            ratings_file.coders_ratings(inputs), result.variables, strict=True
+        )
     ]
     publication = publish(result, views, ReportSettings(**settings), Path("templates"))
     for folder, files in (

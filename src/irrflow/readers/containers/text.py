@@ -88,7 +88,7 @@ def _in_bulk(text: str, separator: str, file: str) -> tuple[list[Column], Ints] 
     columns = even_columns(top, memoryview(text.encode())[start:], separator) if width > 1 else None
     if columns is None:
         return None
-    lengths = np.full(len(columns[0].codes), width, np.int32)
+    lengths = np.full(len(columns[0].codes), width)
     limits.check_grid(file, width, len(lengths))
     lengths[: len(top)] = list(map(len, top))
     return columns, lengths
