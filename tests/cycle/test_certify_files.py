@@ -230,3 +230,40 @@ def test_each_file_is_opened_once(study, opened):
     done = CliRunner().invoke(app, ["certify", *arguments, "--level", "a=nominal"])
 
     assert (done.exit_code, sorted(opened)) == (1, ["Ana.csv", "key.csv"])
+
+
+@pytest.mark.parametrize(
+    ("header", "answer", "cause"),
+    [
+        ("item,a,bb", str, 'lacks, but the file has "bb"'),
+        ("item,a,b", lambda code: "", "answered none"),
+    ],
+)
+def test_a_misspelt_header_or_a_blank_sheet_uses_up_no_attempt(study, header, answer, cause):
+    write(
+        study / "Ana.csv",
+        header,
+        ((item, answer(code), answer(code)) for item, code in KEY.items()),
+    )
+
+    assert cause in command("certify", "Ana.csv", "--key", "key.csv", cwd=study, status=2).stderr
+    assert not list(study.glob("records/attempts/*"))
+
+
+def test_the_method_states_no_mark_that_only_some_variables_had(study):
+    rows = [(item, code, code) for item, code in KEY.items()]
+    again = [(f"U{item}", code) for item, code in KEY.items()]
+    write(study / "key2.csv", "item,a", again)
+    for header, answers, key, mark in (
+        ("item,a,b", rows, "key.csv", ".4"),
+        ("item,a", again, "key2.csv", ".9"),
+    ):
+        for name in ("Ana", "Ben"):
+            write(study / f"{name}.csv", header, answers)
+        command("certify", "Ana.csv", "Ben.csv", "--key", key, "--threshold", mark, cwd=study)
+
+    command("run", cwd=study)
+
+    method = (study / "results/fragments/method.md").read_text()
+    assert "against a master key on 30 training items" in method
+    assert "criterion" not in method

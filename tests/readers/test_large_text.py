@@ -10,10 +10,13 @@ from hypothesis import strategies as st
 
 from irrflow.model.errors import InputError
 from irrflow.readers.containers import bulk, text
+from irrflow.readers.options import Reading
+from irrflow.readers.read import read
 from irrflow.readers.table import Origin
 
 ORIGIN = Origin(Path("r.csv"), "r.csv")
-CELLS = st.text('ab,;"\n\ré', max_size=4)
+ALPHABETS = st.shared(st.sampled_from(['ab,;"\n\ré', 'a ,"', "ab "]))
+CELLS = ALPHABETS.flatmap(lambda alphabet: st.text(alphabet, max_size=4))
 
 
 def cells_of(content, *, in_bulk):
@@ -66,3 +69,13 @@ def test_a_title_and_an_empty_row_do_not_cost_a_large_file_its_speed(monkeypatch
 def test_two_stray_quotation_marks_cannot_swallow_the_rows_between_them():
     with pytest.raises(InputError, match="row 50004: A quotation mark"):
         text.read_delimited(ORIGIN, large('a,r1,"yes', "b,r1,no", 'c,r1,"no'))
+
+
+def test_files_joined_with_their_byte_order_marks_repeat_their_header(tmp_path):
+    (tmp_path / "both.csv").write_bytes(
+        "".join(f"\ufeffitem,Ana,Ben\n{n},x,x\n{n + 1},y,x\n" for n in (1, 3)).encode()
+    )
+
+    (ratings,) = read({"both.csv": tmp_path / "both.csv"}, Reading()).settled()
+
+    assert (list(ratings.items), ratings.categories) == (["1", "2", "3", "4"], ("x", "y"))

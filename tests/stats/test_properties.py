@@ -167,3 +167,13 @@ def test_awkward_tables_give_finite_numbers_or_a_reason(table, level, clusters, 
         assert one.p is None or 0 <= one.p <= 1, one.statistic
         assert one.ci is None or one.ci[0] - 1e-12 <= one.estimate <= one.ci[1] + 1e-12
         assert not one.band or max(one.estimate, *(one.ci or [0])) <= 1 + 1e-12, one.statistic
+
+
+@given(st.lists(st.lists(st.integers(0, 9), min_size=2, max_size=2), min_size=6, max_size=12))
+@example([[0, 1], [0, 9], *([n, n] for n in range(10))])
+def test_ratio_alphas_interval_ignores_the_order_of_items_that_disagree_alike(rows):
+    forward, backward = (
+        irrflow.krippendorff_alpha(np.array(own), "ratio") for own in (rows, rows[::-1])
+    )
+
+    assert forward.ci == (backward.ci and approx(backward.ci))

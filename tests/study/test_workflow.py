@@ -254,3 +254,29 @@ def test_snakemakes_own_directory_option_is_followed(study, tmp_path):
     command("run", "--study", study, "--", "--directory", other)
 
     assert "Three observers" in (other / "results/report.html").read_text()
+
+
+@pytest.mark.parametrize(
+    "options", [["--dry-run"], ["--until", "ingest"], ["--summary"], ["results/work/sample.json"]]
+)
+def test_strict_never_judges_a_report_that_was_not_brought_up_to_date(study, options):
+    edit(study / "config/config.yaml", "level: nominal", "level: nominal\n    standard: .9")
+
+    refused = command("run", "--study", study, "--strict", "--", *options, status=2)
+
+    assert "needs a whole run" in refused.stderr
+    assert (
+        "below the standard"
+        in command("run", "--study", study, "--strict", "--", "--cores=1", status=1).stdout
+    )
+
+
+def test_the_final_data_go_when_their_decisions_do(study):
+    command("consensus", "--study", study)
+    command("run", "--study", study)
+    assert (study / "results/final_data.csv").exists()
+    shutil.rmtree(study / "sheets")
+
+    command("run", "--study", study)
+
+    assert not (study / "results/final_data.csv").exists()

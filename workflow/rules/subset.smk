@@ -15,4 +15,5 @@ rule subset:
         runtime=10,
     run:
         with step("Checking the subset"):
-            splitting.subset(input, params.settings, output)
+            listed = steps.listed_items(params.settings) if params.settings["items"] else None
+            splitting.subset(input, params.settings, listed, output)

@@ -66,8 +66,14 @@ def _with_certificate(earlier: Standing, attempt: Attempt, terms: Terms) -> Stan
     renewed = {one.name: until for one in attempt.scorecard.variables}
     names = set(map(str.casefold, renewed))
     others = {name: day for name, day in earlier.variables.items() if name.casefold() not in names}
+    still_needed = (
+        replace(card, variables=tuple(one for one in card.variables if one.name in others))
+        for card in earlier.criteria
+    )
+    latest = replace(attempt.scorecard.in_brief(), coder="")
     return replace(
         earlier,
+        criteria=(*(card for card in still_needed if card.variables), latest),
         certified_on=attempt.date,
         valid_until=until,
         scorecard=attempt.scorecard,

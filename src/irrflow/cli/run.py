@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from irrflow.model.errors import InputError, Problem
+
 
 def run(
     snakemake_options: Annotated[
@@ -18,13 +20,16 @@ def run(
 ) -> None:
     """Run the workflow: write the report as PDF, Word and HTML under results/."""
     from irrflow.cli import terminal
-    from irrflow.study import runner
+    from irrflow.study import runner, workflow
 
     if snakemake_options:
         runner.run(study, snakemake_options, terminal.complain)
     else:
         with terminal.progress("Checking what has changed") as update:
             runner.run(study, [], terminal.complain, update)
+    if snakemake_options and strict and not workflow.listener.built_everything():
+        cause = "--strict needs a whole run, but these options of Snakemake's make none."
+        raise InputError(Problem(cause, "Leave out --strict, or the options that limit the run."))
     results = study / "results"
     if (snakemake_options and not strict) or not (results / "reliability.json").exists():
         return

@@ -4,7 +4,7 @@ Attempt and Draw are stored in a study's records, so their fields may be added t
 """
 
 import hashlib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 Outcome = Literal["pass", "fail", "incomplete"]
@@ -68,6 +68,10 @@ class Scorecard:
     by_lower_limit: bool = False
     confidence: float = 0.95
 
+    def in_brief(self) -> "Scorecard":
+        brief = (replace(one, misses=(), codes=(), confusions=()) for one in self.variables)
+        return replace(self, variables=tuple(brief))
+
     @property
     def fingerprints(self) -> set[str]:
         return {one.fingerprint for one in self.variables}
@@ -92,7 +96,8 @@ class Standing:
     """``certified_on``, ``valid_until`` and ``scorecard`` are those of the latest certificate.
 
     ``variables`` gives each certified variable's last valid day, if it has one, and ``lapsed``
-    names those for which that day is past.
+    names those for which that day is past. ``criteria`` are the passes on which the variables
+    rest, without the coder's name or answers.
     """
 
     coder: str
@@ -104,6 +109,7 @@ class Standing:
     scorecard: Scorecard | None = None
     variables: dict[str, str | None] = field(default_factory=dict)
     lapsed: tuple[str, ...] = ()
+    criteria: tuple[Scorecard, ...] = ()
 
     def covers(self, variable: str) -> bool:
         return variable.casefold() in map(str.casefold, self.variables)

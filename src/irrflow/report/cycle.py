@@ -53,7 +53,7 @@ class CycleText:
 
     def certification(self) -> Text:
         voice, certified = self.voice, self._certified()
-        cards = [one.scorecard for one in certified if one.scorecard]
+        cards = [card for one in certified for card in one.criteria]
         if not self.cycle.roster:
             return ""
         if not cards:

@@ -100,18 +100,13 @@ def _listing(voice: Voice, result: VariableResult, view: ItemView, most: int) ->
         cells[found.rater, item] = [found.labels[code] for code in found.code.tolist()]
         columns += zip(team, cells.tolist(), strict=True)
     else:
-        said = exports.who_said_what(voice, result, found)
-        columns.append(("Ratings", map(_cut_short, said)))
+        said = exports.who_said_what(voice, result, found, MOST_RATINGS_LISTED)
+        columns.append(("Ratings", said))
     if found.gap is not None:
         title = f"{result.unit.name.capitalize()}s" if result.unit else "Gap"
         columns.append((title, [f"{gap:.8g}" for gap in found.gap.tolist()]))
     header, values = zip(*columns, strict=True)
     return Listing(header, list(zip(*values, strict=True)), len(view.disagreements.items))
-
-
-def _cut_short(ratings: str) -> str:
-    shown = ratings.split("; ", MOST_RATINGS_LISTED)
-    return "; ".join([*shown[:MOST_RATINGS_LISTED], *["…"] * (len(shown) > MOST_RATINGS_LISTED)])
 
 
 def answer(voice: Voice) -> tuple[str, str, Text]:

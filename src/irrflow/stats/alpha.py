@@ -40,7 +40,7 @@ def _widest_codes(tally: Tally, metric: Metric) -> Ints | None:
     if not apart.any():
         return None
     tied = np.flatnonzero(apart >= apart.max() * (1 - 1e-6))
-    worst = tied[low[tied].argmin()]
+    worst = tied[np.lexsort((-high[tied], low[tied]))[0]]  # whatever the order of the items
     return np.array([low[worst], high[worst]])
 
 

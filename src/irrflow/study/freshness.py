@@ -32,6 +32,13 @@ def withdraw_report() -> None:
                 path.unlink()
 
 
+def withdraw_settlement() -> None:
+    """The final data must not outlive the decisions that they were made from."""
+    if (settlement := WORK / "settlement.json").exists():
+        (RESULTS / "final_data.csv").unlink(missing_ok=True)
+        settlement.unlink()
+
+
 def _text(path: Path) -> str | None:
     return path.read_text() if path.is_file() else None
 

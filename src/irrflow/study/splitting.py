@@ -12,16 +12,9 @@ from irrflow.study import atomic, ratings_file, store
 from irrflow.study.cycle import records
 
 
-def subset(inputs: Any, settings: Mapping[str, Any], outputs: Any) -> None:
-    listed = None
-    if settings["items"]:
-        from irrflow.readers.options import Reading
-        from irrflow.study.files import expand
-        from irrflow.study.item_list import read_items
-
-        listed = list(
-            read_items(expand([settings["items"]], Path()), Reading(**settings["reading"]))
-        )
+def subset(
+    inputs: Any, settings: Mapping[str, Any], listed: list[str] | None, outputs: Any
+) -> None:
     rule = Rule(settings["minimum"], settings["percent"], settings["seed"])
     parts = split(
         ratings_file.coders_ratings(inputs),

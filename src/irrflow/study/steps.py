@@ -21,12 +21,15 @@ from irrflow.model.items import ItemView
 from irrflow.model.ratings import Ratings
 from irrflow.model.results import FORMAT, SampleCheck, StudyResult, VariableResult
 from irrflow.model.settings import Analysis, Criteria
+from irrflow.readers.options import Reading
 from irrflow.report.printing import for_print
 from irrflow.report.settings import ReportSettings
 from irrflow.study import atomic, ratings_file, store
 from irrflow.study.anonymity import aliases, anonymous_sources, with_aliases
 from irrflow.study.cycle import consensus
+from irrflow.study.files import expand
 from irrflow.study.intake import read_study
+from irrflow.study.item_list import read_items
 from irrflow.study.parameters import parameters as parameters
 
 
@@ -46,6 +49,10 @@ def ingest(settings: Mapping[str, Any], outputs: Any) -> None:
     ratings_file.save_items(outputs.items_file, list(variables[0].items))
     atomic.write(outputs.names, json.dumps(names))
     atomic.write(outputs.sources, store.to_json(StudyResult(FORMAT, (), sources=tuple(sources))))
+
+
+def listed_items(settings: Mapping[str, Any]) -> list[str]:
+    return list(read_items(expand([settings["items"]], Path()), Reading(**settings["reading"])))
 
 
 def estimate(inputs: Any, settings: Mapping[str, Any], n_watched: int, estimates: str) -> None:

@@ -15,7 +15,12 @@ from filelock import FileLock, Timeout
 from irrflow.model.errors import InputError, Problem
 from irrflow.report.pdf import PANGO_ADVICE
 from irrflow.study import disk, workers
-from irrflow.study.freshness import begin_run, discard_unknown_results, withdraw_report
+from irrflow.study.freshness import (
+    begin_run,
+    discard_unknown_results,
+    withdraw_report,
+    withdraw_settlement,
+)
 
 BAD_INPUT = 2
 _MENDABLE = (InputError, OSError, MemoryError, BrokenExecutor)
@@ -33,6 +38,14 @@ class Listener:
     started: Callable[[str], None] = _print
     errors: list[Exception] = field(default_factory=list)
     study: "Study | None" = None
+    workflow: Any = None
+
+    def built_everything(self) -> bool:
+        """Whether the run that has ended was no dry run, listing or run of only some rules."""
+        run = self.workflow
+        if run is None or run.execution_settings is None or run.dryrun or run.touch:
+            return False
+        return any(job.rule.name == "all" for job in run.dag.jobs)
 
 
 listener = Listener()
@@ -80,7 +93,7 @@ def open_study(workflow: Any) -> tuple[Study, bool]:
         raise SystemExit(BAD_INPUT) from None
     if not has_pango:
         listener.say(PANGO_ADVICE)
-    listener.study = study
+    listener.study, listener.workflow = study, workflow
     return study, has_pango
 
 
@@ -139,6 +152,8 @@ def _explained(error: Exception) -> InputError:
 def withdraw_outdated(workflow: Any) -> None:
     """Remove at once a report that this run will replace, so that a kill cannot leave it behind."""
     begin_run()
+    if listener.study and not listener.study.decisions:
+        withdraw_settlement()
     if any(
         job.rule.name not in ("all", "report", "report_pdf") for job in workflow.dag.needrun_jobs()
     ):

@@ -88,6 +88,10 @@ def _in_bulk(text: str, separator: str, file: str) -> tuple[list[Column], Ints] 
     columns = even_columns(top, memoryview(text.encode())[start:], separator) if width > 1 else None
     if columns is None:
         return None
+    if " " in text and any(cell.startswith(" ") for one in columns for cell in one.texts):
+        if '"' in text:
+            return None  # a quoted cell keeps its leading space, and Arrow does not say which were
+        columns = [one.mapped(lambda cell: cell.lstrip(" ")) for one in columns]
     lengths = np.full(len(columns[0].codes), width)
     limits.check_grid(file, width, len(lengths))
     lengths[: len(top)] = list(map(len, top))
@@ -95,6 +99,7 @@ def _in_bulk(text: str, separator: str, file: str) -> tuple[list[Column], Ints] 
 
 
 def read_delimited(origin: Origin, text: str) -> Grid:
+    text = text.replace("\n\ufeff", "\n")  # files joined end to end keep their byte order marks
     csv.field_size_limit(limits.CELL_CHARACTERS)
     separator = _separator(text, origin.path.suffix.lower())
     try:

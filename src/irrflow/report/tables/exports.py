@@ -63,7 +63,9 @@ def estimates_csv(voice: Voice) -> str:
     return as_csv(header.split(), rows)
 
 
-def who_said_what(voice: Voice, result: VariableResult, found: Disagreements) -> Iterator[str]:
+def who_said_what(
+    voice: Voice, result: VariableResult, found: Disagreements, most: int | None = None
+) -> Iterator[str]:
     """Yield "Ana: joy; Ben: fear" for each item disagreed on. Each phrase is made only once."""
     names, k = [voice.team[rater.name] for rater in result.raters], len(found.labels)
     kinds, which = np.arange(len(names) * k), found.rater * k + found.code
@@ -72,7 +74,13 @@ def who_said_what(voice: Voice, result: VariableResult, found: Disagreements) ->
     phrases = [f"{names[kind // k]}: {found.labels[kind % k]}" for kind in kinds.tolist()]
     said = np.array(phrases, dtype=object)[which].tolist()
     ends = np.cumsum(found.size).tolist()
-    return ("; ".join(said[start:end]) for start, end in pairwise([0, *ends]))
+    stretches = pairwise([0, *ends])
+    if most is None:
+        return ("; ".join(said[start:end]) for start, end in stretches)
+    return (
+        "; ".join(said[start : min(end, start + most)]) + "; …" * (end - start > most)
+        for start, end in stretches
+    )
 
 
 def disagreements_csv(voice: Voice, views: Sequence[ItemView]) -> str:

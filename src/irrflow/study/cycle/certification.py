@@ -205,20 +205,18 @@ def current_roster(study: Path, config: Config) -> tuple[Standing, ...]:
     standings = roster(
         records.load_all(Attempt, study), terms(config), config.certification.as_of or date.today()
     )
-
-    def brief(card: Scorecard | None) -> Scorecard | None:
-        return card and replace(
-            card,
-            variables=tuple(
-                replace(one, misses=(), codes=(), confusions=()) for one in card.variables
-            ),
-        )
-
-    return tuple(replace(one, scorecard=brief(one.scorecard)) for one in standings)
+    return tuple(
+        replace(one, scorecard=one.scorecard and one.scorecard.in_brief()) for one in standings
+    )
 
 
 def keep(study: Path, scored: Scored, config: Config) -> list[Kept]:
     """Record each new attempt. The same ratings scored again are the attempt already on record."""
+    if blank := [
+        card.coder for card in scored.cards if not any(one.n_items for one in card.variables)
+    ]:
+        cause = f"{listed(list(map(quoted, blank)))} answered none of the key's items, so nothing was recorded."
+        raise InputError(Problem(cause, "Check that this is the filled-in file, or leave it out."))
     kept = []
     with records.locked(study):
         recorded = records.load_all(Attempt, study)

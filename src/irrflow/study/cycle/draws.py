@@ -23,7 +23,7 @@ from irrflow.sampling.plan import IccModel, KappaModel
 from irrflow.sampling.subset import Rule
 from irrflow.study.config import Config
 from irrflow.study.cycle import records
-from irrflow.study.cycle.keys import first_table
+from irrflow.study.cycle.keys import KeyFile
 from irrflow.study.files import expand
 from irrflow.study.item_list import Listed, read_items
 
@@ -270,7 +270,7 @@ def frame_of(study: Path, config: Config, file: str | None, request: Request) ->
 
 def _for_a_list(listing: dict[str, Path], config: Config, request: Request) -> Reading:
     """The study's filters hold for a list too, as far as it has their columns."""
-    table = first_table(listing, config)
+    table = KeyFile(listing, config).first
     where, exclude = (
         {name: values for name, values in own.items() if name in table}
         for own in (config.where, config.exclude)

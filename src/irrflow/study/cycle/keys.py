@@ -36,10 +36,6 @@ def reusable(tables: Sequence[Table]) -> Sequence[Table]:
     return () if any(table.tool for table in tables) else tables
 
 
-def first_table(files: dict[str, Path], options: Reading) -> Table:
-    return KeyFile(files, options).first
-
-
 def key_side(files: dict[str, Path], options: Reading, opened: KeyFile | None = None) -> Side:
     """A key has a row for each item and a column for each variable, or for some of them."""
     if len(files) > 1:

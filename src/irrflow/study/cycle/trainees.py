@@ -42,12 +42,13 @@ def _of(files: Container[str], tables: Sequence[Table]) -> list[Table]:
 
 def _completed(tables: Sequence[Table], options: Reading, key: Reading) -> Reading:
     """Unless a column says otherwise each file is a trainee, who rates what the key rates."""
-    table = tables[0]
+    table, wanted = tables[0], options.variables or key.variables
     shared = {name: own for name, own in key.variables.items() if name in table}
     options = options.updated(variables=options.variables or shared)
     in_headers = has_column_layout(options) or sum(map(vocabulary.is_one_rater, table.header)) > 1
     has_coders = options.rater or any(map(vocabulary.names_the_rater, table.header))
     if not (in_headers or table.tool or options.variable_from or options.variable_column):
+        _check_spelling(table, [name for name in wanted if name in key.variables], options, key)
         options = _without_absent(tables, options)
     if in_headers or table.tool or has_coders or options.rater_from:
         return options
@@ -58,6 +59,27 @@ def _completed(tables: Sequence[Table], options: Reading, key: Reading) -> Readi
     if is_open and len(key.variables) == 1:
         return options.updated(variables=_under_another_name(table, options, *key.variables))
     return options
+
+
+def _check_spelling(table: Table, wanted: list[str], options: Reading, key: Reading) -> None:
+    """A misspelt header must not be recorded as a skipped variable, and use up an attempt."""
+    columns = {
+        name: (options.variables.get(name) or key.variables[name]).column or name for name in wanted
+    }
+    absent = [
+        name
+        for name, column in columns.items()
+        if column not in table and not options.coding(name).code_columns
+    ]
+    if not absent or len(absent) == len(wanted):
+        return
+    known = set(map(fold, (*columns.values(), *key.variables)))
+    if spare := [name for name in rating_columns(table, options) if fold(name) not in known]:
+        raise table.origin.error(
+            f"The key rates {listed(list(map(quoted, absent)))}, which this file lacks, but the "
+            f"file has {listed(list(map(quoted, spare)))}.",
+            "Name the columns as the key does. For a variable that was skipped, add an empty column.",
+        )
 
 
 def _without_absent(tables: Sequence[Table], options: Reading) -> Reading:
