@@ -2,7 +2,14 @@
 
 from irrflow.study import splitting
 from irrflow.study.workers import steps, typesetter
-from irrflow.study.workflow import end_in_failure, named, open_study, step, withdraw_outdated
+from irrflow.study.workflow import (
+    end_in_failure,
+    end_promptly,
+    named,
+    open_study,
+    step,
+    withdraw_outdated,
+)
 
 STUDY, HAS_PANGO = open_study(workflow)
 
@@ -26,6 +33,10 @@ include: "workflow/rules/report.smk"
 
 onstart:
     withdraw_outdated(workflow)
+
+
+onsuccess:
+    end_promptly()
 
 
 onerror:

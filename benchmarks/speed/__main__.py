@@ -17,6 +17,7 @@ from benchmarks.speed.timing import IRRFLOW, apart, is_wanted, timed
 ONE_THREAD = os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 # pandas starts more slowly beside pyarrow, which only irrflow needs.
 WITHOUT_ARROW = "import sys; sys.modules['pyarrow'] = None; "
+SNAKEMAKE = [Path(sys.executable).with_name("snakemake"), "--cores=2", "--snakefile=Snakefile"]
 READ_CSV = WITHOUT_ARROW + "import pandas; pandas.read_csv(sys.argv[1])"
 PLAIN_SCRIPT = WITHOUT_ARROW + "import benchmarks.speed.plain_script"
 
@@ -85,7 +86,10 @@ def reports(scratch: Path) -> None:
                 > 1e-6
             ):
                 raise SystemExit(f"{title}: the answers for {variable['name']} differ")
+        bare = [*SNAKEMAKE, "--directory", folder]
+        row("The same, by bare `snakemake`", timed(bare, cold=folder), "plain script", plain)
         if size[0] == 4:
+            timed(run, cold=folder, repeats=1)
             row("The same, rerun with nothing changed", timed(run), "plain script", plain)
             row(
                 "The same, `irrflow check`",

@@ -2,7 +2,6 @@
 
 import io
 import sys
-import threading
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, chdir, redirect_stderr, redirect_stdout
 from pathlib import Path
@@ -52,20 +51,12 @@ def _snakemake(options: Sequence[str], *, is_quiet: bool) -> None:
         if is_quiet:  # Snakemake would load pandas, only to ask whether a parameter is a table
             sys.modules.setdefault("pandas", None)  # type: ignore[arg-type]
         succeeded = args_to_api(arguments, parser)
-    _cancel_timers()
     if not succeeded:
         disk.check_writable()
         workflow.listener.say(log.getvalue())
         raise SystemExit(workflow.BAD_INPUT)
     if not options and workflow.listener.study:
         freshness.seal(workflow.listener.study.fingerprint())
-
-
-def _cancel_timers() -> None:
-    """Snakemake's scheduler leaves timers behind, for which Python would wait a second at exit."""
-    for thread in threading.enumerate():
-        if isinstance(thread, threading.Timer):
-            thread.cancel()
 
 
 def _is_up_to_date() -> bool:

@@ -2,6 +2,7 @@
 
 import hashlib
 import sys
+import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor
 from contextlib import contextmanager
@@ -13,6 +14,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from irrflow.model.errors import InputError, Problem
+from irrflow.model.memory import collect_rarely
 from irrflow.report.pdf import PANGO_ADVICE
 from irrflow.study import disk, workers
 from irrflow.study.freshness import (
@@ -81,6 +83,7 @@ def open_study(workflow: Any) -> tuple[Study, bool]:
     other_config = Path(settings.configfiles[-1]) if settings.configfiles else None
     try:
         if is_real_run:
+            collect_rarely()
             workers.start()
             hold_lock()
             discard_unknown_results()
@@ -116,8 +119,17 @@ def hold_lock() -> None:
         _lock.acquire()
 
 
+def end_promptly() -> None:
+    """Snakemake's scheduler leaves timers behind, for which Python would wait a second at exit."""
+    workers.stop()
+    for thread in threading.enumerate():
+        if isinstance(thread, threading.Timer):
+            thread.cancel()
+
+
 def end_in_failure() -> None:
     """Say last, below Snakemake's log, what the user can mend."""
+    end_promptly()
     withdraw_report()
     if listener.errors:
         problems = (problem for error in listener.errors for problem in _explained(error).problems)
