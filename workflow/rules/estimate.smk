@@ -10,7 +10,7 @@ rule estimate:
         n_watched=STUDY.n_watched,
         code=STUDY.code,
     resources:
-        mem_mb=2000,
+        mem_mb=4000,
         runtime=10,
     run:
         with step(f"Estimating {STUDY.names[wildcards.variable]}"):

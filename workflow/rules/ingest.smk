@@ -14,7 +14,7 @@ rule ingest:
         settings=lambda _: STUDY.ingest,
         code=STUDY.code,
     resources:
-        mem_mb=2000,
+        mem_mb=4000,
         runtime=10,
     run:
         with step("Reading the exports"):

@@ -24,7 +24,7 @@ rule manuscript:
     params:
         **PRESENTATION,
     resources:
-        mem_mb=2000,
+        mem_mb=4000,
         runtime=10,
     run:
         with step("Writing the manuscript"):
@@ -60,7 +60,7 @@ rule report:
     params:
         **PRESENTATION,
     resources:
-        mem_mb=2000,
+        mem_mb=4000,
         runtime=10,
     run:
         with step("Writing the report"):

@@ -9,7 +9,7 @@ rule settle:
         decisions=STUDY.decisions,
         code=STUDY.code,
     resources:
-        mem_mb=2000,
+        mem_mb=4000,
         runtime=10,
     run:
         with step("Reading the decisions"):

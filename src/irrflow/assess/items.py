@@ -45,11 +45,13 @@ def item_view(ratings: Ratings, tolerance: float | None) -> ItemView:
     mean = (panel.per_item(panel.score) / panel.size)[panel.item[shown]]
     difference = (panel.score - others_mean(panel))[shown]
     centre, reach = float(difference.mean()), 1.96 * float(difference.std(ddof=len(shown) > 1))
-    order = np.lexsort((difference, mean))
-    if len(order) > MOST_POINTS:
-        order = order[np.linspace(0, len(order) - 1, MOST_POINTS).astype(np.intp)]
+    ordered = np.sort(mean + 1j * difference)  # by mean, then difference; quicker than lexsort
+    if len(ordered) > MOST_POINTS:
+        ordered = ordered[np.linspace(0, len(ordered) - 1, MOST_POINTS).astype(np.intp)]
     limits = (centre - reach, centre, centre + reach)
-    return ItemView(disagreements, np.column_stack([mean, difference])[order], len(shown), limits)
+    return ItemView(
+        disagreements, np.column_stack([ordered.real, ordered.imag]), len(shown), limits
+    )
 
 
 def _timelines(ratings: Ratings, panel: Panel, gap: Floats) -> list[Timeline]:

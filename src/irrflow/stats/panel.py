@@ -166,7 +166,19 @@ class Panel:
         """Return the panel of two raters, on their shared items."""
         if self.n_raters == 2:
             return self
-        return self.only(np.concatenate([self.by_rater[first], self.by_rater[second]]))
+        left, right = self.shared(first, second)
+        items = self.item[left]
+        part = Panel.of(
+            np.repeat(np.arange(len(items)), 2),
+            np.tile([first, second], len(items)),
+            np.column_stack([self.value[left], self.value[right]]).ravel(),
+            self.n_categories,
+            None if self.cluster is None else self.cluster[items],
+            None if self.weight is None else self.weight[items],
+        )
+        return replace(
+            part, item_ids=self.item_ids[items], rater_ids=self.rater_ids[part.rater_ids]
+        )
 
     def only(self, keep: Bools | Ints) -> "Panel":
         """Return the panel of some of these ratings."""
