@@ -12,7 +12,7 @@ from irrflow.model.ratings import Ratings
 from irrflow.model.results import Estimate
 from irrflow.stats import events
 from irrflow.stats.agreement import agreement
-from irrflow.stats.arrays import members
+from irrflow.stats.arrays import members, row_keys
 from irrflow.stats.events import Event
 from irrflow.stats.icc import Icc
 from irrflow.stats.kappa import cohen_kappa
@@ -150,9 +150,7 @@ def _tolerant(battery: Battery, pair: tuple[int, int], reach: int) -> Estimate:
 def _kappa_of_states(lengths: np.ndarray, ours: np.ndarray, theirs: np.ndarray) -> float | None:
     """Pooled over present/absent states, which for one code at a time is Cohen's kappa."""
     states = np.vstack([ours, theirs])
-    codes = np.zeros(len(states), np.intp)
-    for byte in np.packbits(states, axis=1).T:  # np.unique sorts whole rows many times slower
-        codes = np.unique(codes * 256 + byte, return_inverse=True)[1]
+    codes = row_keys(np.packbits(states, axis=1).T)  # np.unique sorts whole rows many times slower
     sets = np.zeros((codes.max() + 1, states.shape[1]), bool)
     sets[codes] = states
     first, second = codes.reshape(2, -1)

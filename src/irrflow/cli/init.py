@@ -8,6 +8,7 @@ import typer
 
 from irrflow.cli.options import as_config, with_reading_options
 from irrflow.model.errors import InputError, Problem
+from irrflow.model.locations import CONFIG
 
 
 @with_reading_options
@@ -49,6 +50,4 @@ def init(
             "The example study is simulated: three coders rate play sessions on three variables."
         )
     place = "" if study == Path() else f" --study {shlex.quote(str(study))}"
-    terminal.say(
-        f"\nWrote {study / scaffold.CONFIG}. Look it over, then: irrflow run{place}", "bold"
-    )
+    terminal.say(f"\nWrote {study / CONFIG}. Look it over, then: irrflow run{place}", "bold")

@@ -10,14 +10,13 @@ from irrflow.cli import terminal
 from irrflow.model.errors import Choice, InputError, Problem, listed, quoted
 from irrflow.readers.labels import fold
 from irrflow.readers.options import Reading, VariableReading
-from irrflow.readers.read import Intake, read
-from irrflow.study.overview import variables_in
+from irrflow.readers.read import Intake, read, variable_names
 
 
 def read_with_levels(
     files: Mapping[str, Path], options: Reading, levels: Mapping[str, str]
 ) -> Intake:
-    return read(files, with_levels(options, levels, partial(variables_in, files, options)))
+    return read(files, with_levels(options, levels, partial(variable_names, files, options)))
 
 
 def with_levels(
@@ -59,7 +58,9 @@ def read_asking(files: Mapping[str, Path], options: Reading, levels: Mapping[str
                     levels[choice.variable] = str(choice.value)
                     continue
                 if choice.variable:
-                    options = _with_variables_listed(options, partial(variables_in, files, options))
+                    options = _with_variables_listed(
+                        options, partial(variable_names, files, options)
+                    )
                 options = _with(options, choice)
         else:
             return intake

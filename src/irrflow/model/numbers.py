@@ -53,11 +53,7 @@ def mark(standard: float) -> str:
 def percent(share: float, sign: str = "%") -> str:
     """Format whole percentages, but never round to 0% or 100% what is neither."""
     for places in (0, 1, 2):
-        if (
-            0.01 <= share <= 0.99
-            or 0 < rounded(100 * share, places) < 100
-            or min(share, 1 - share) < TOLERANCE
-        ):
+        if 0 < rounded(100 * share, places) < 100 or min(share, 1 - share) < TOLERANCE:
             break
     return number(100 * share, places) + sign
 

@@ -11,7 +11,8 @@ from irrflow.readers.filters import FILTERED_OUT
 from irrflow.readers.labels import loose_key
 from irrflow.readers.layout import Layout
 from irrflow.readers.options import Reading, option
-from irrflow.readers.table import Column, Table, row_keys
+from irrflow.readers.table import Column, Table
+from irrflow.stats.arrays import row_keys
 
 
 def identified(layout: Layout, problems: Problems) -> Layout:

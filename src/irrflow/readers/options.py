@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
-from irrflow.model.flags import flag as flag
+from irrflow.model.flags import flag
 from irrflow.model.results import Level
 
 T = TypeVar("T")

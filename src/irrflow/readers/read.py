@@ -121,6 +121,8 @@ def _cut_into_units(sides: list[Side], options: Reading) -> Intake:
 
 def variable_names(files: Mapping[str, Path], options: Reading) -> list[str]:
     """Return the variables that have ratings to compare, without checking their values."""
+    if segments.holds_segments(files, options):
+        return segments.read_segments(files, options).variables
     layouts, completed = _laid_out(load_tables(files, options), options)
     variables = gather(layouts, completed, Problems()).variables
     shared = [one for one in variables if np.bincount(one.item, minlength=1).max() > 1]

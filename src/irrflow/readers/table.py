@@ -109,14 +109,6 @@ def columns_of(rows: Iterable[Sequence[str]], file: str) -> tuple[list[Column], 
     return columns, np.concatenate(lengths)
 
 
-def row_keys(columns: Iterable[Ints]) -> Ints:
-    """Number the distinct combinations of one or more columns of codes."""
-    keys = np.zeros(1, np.intp)
-    for codes in columns:
-        keys = np.unique(keys * (int(codes.max(initial=0)) + 1) + codes, return_inverse=True)[1]
-    return keys
-
-
 @dataclass(frozen=True, slots=True)
 class Origin:
     """``file`` is the name that the user gave, which messages repeat."""

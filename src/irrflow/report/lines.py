@@ -1,4 +1,4 @@
-"""The rows of a long table, each as one line of text with its cells spaced into their columns.
+"""The rows of a table, each as one line of text with its cells spaced into their columns.
 
 WeasyPrint takes as long over one cell as over such a line, and cells are most of a long manuscript.
 """

@@ -117,9 +117,8 @@ def _runs(text: Text, size: int | None = None) -> str:
 
 def _paragraph(word: Any, text: Text, style: str) -> Any:
     paragraph = word.add_paragraph()
-    paragraph._p.style = style.replace(
-        " ", ""
-    )  # its id; python-docx would search all styles for it
+    # Set by its id, as python-docx would search all styles for the name.
+    paragraph._p.style = style.replace(" ", "")
     paragraph._p.extend(parse_xml(f"<w:p {nsdecls('w')}>{_runs(text)}</w:p>"))
     return paragraph
 

@@ -1,6 +1,6 @@
 """Grouping operations whose cost follows the length of the arrays."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -40,6 +40,14 @@ def renumbered(index: Ints, bound: int) -> tuple[Ints, Ints]:
     if present.all():
         return np.arange(bound), index
     return np.flatnonzero(present), (np.cumsum(present) - 1)[index]
+
+
+def row_keys(columns: Iterable[Ints]) -> Ints:
+    """Number the distinct combinations of one or more columns of codes."""
+    keys = np.zeros(1, np.intp)
+    for codes in columns:
+        keys = np.unique(keys * (int(codes.max(initial=0)) + 1) + codes, return_inverse=True)[1]
+    return keys
 
 
 def members(index: Ints, length: int) -> list[Ints]:

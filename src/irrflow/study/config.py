@@ -5,9 +5,10 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, BeforeValidator, model_validator
 
 from irrflow.model.bands import BenchmarkName
+from irrflow.model.flags import flag
 from irrflow.model.settings import Analysis, Criteria
 from irrflow.model.statistics import standard_icc_form
-from irrflow.readers.options import Reading, Settings, Texts, VariableReading, Word, flag, setting
+from irrflow.readers.options import Reading, Settings, Texts, VariableReading, Word, setting
 from irrflow.report.settings import APPENDICES, Appendix
 from irrflow.study.cycle.settings import Certification, Watching
 

@@ -9,7 +9,7 @@ from irrflow.model.errors import InputError, Problem, closest, quoted
 from irrflow.readers import limits
 from irrflow.readers.segments import BY_SUFFIX
 
-TABLE_SUFFIXES = frozenset(
+_TABLE_SUFFIXES = frozenset(
     [
         ".csv",
         ".tsv",
@@ -28,7 +28,7 @@ TABLE_SUFFIXES = frozenset(
         ".ris",
     ]
 )
-SUFFIXES = TABLE_SUFFIXES.union(BY_SUFFIX)
+SUFFIXES = _TABLE_SUFFIXES.union(BY_SUFFIX)
 
 
 def expand(patterns: Iterable[str], folder: Path) -> dict[str, Path]:

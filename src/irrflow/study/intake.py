@@ -16,7 +16,7 @@ from irrflow.readers.periods import in_time_order
 from irrflow.readers.read import read
 from irrflow.study.config import Config
 from irrflow.study.cycle import draws, records
-from irrflow.study.cycle.keys import key_side
+from irrflow.study.cycle.keys import KeyFile, key_side
 from irrflow.study.files import digest, expand
 
 
@@ -44,7 +44,7 @@ def read_study(
     options, drift = Reading.model_validate(settings["reading"]), settings["drift"]
     sides = draws.sheet_sides(study, options)
     key = expand([drift["key"]], study) if drift["key"] else {}
-    sides += [key_side(key, options)] if key else []
+    sides += [key_side(KeyFile(key, options), options)] if key else []
     taken = {path.resolve() for side in sides for path in side.files.values()}
     files = {
         name: path

@@ -1,8 +1,6 @@
 """The variables at a glance, as ``init`` and the page show them before anything is estimated."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 
@@ -10,9 +8,6 @@ from irrflow.model.errors import listed
 from irrflow.model.numbers import plain
 from irrflow.model.ratings import Ratings
 from irrflow.model.results import Level
-from irrflow.readers.options import Reading
-from irrflow.readers.read import variable_names
-from irrflow.readers.segments import holds_segments, read_segments
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,12 +18,6 @@ class Overview:
     unit: str
     n_twice: int
     values: str
-
-
-def variables_in(files: Mapping[str, Path], options: Reading) -> list[str]:
-    if holds_segments(files, options):
-        return read_segments(files, options).variables
-    return variable_names(files, options)
 
 
 def overview(ratings: Ratings) -> Overview:

@@ -14,8 +14,6 @@ from irrflow.readers.options import VariableReading
 from irrflow.readers.read import Intake
 from irrflow.study.config import Config
 
-__all__ = ["CONFIG", "check_free", "write_config", "write_example"]
-
 _PLAIN = re.compile(r"[^\W\d][\w./-]*(?: [\w./-]+)*|-?(?:0|[1-9]\d*)")
 _YAML_WORDS = {"yes", "no", "y", "n", "on", "off", "true", "false", "null"}
 _SUGGESTIONS = """

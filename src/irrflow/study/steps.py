@@ -103,9 +103,8 @@ def _results(inputs: Any, roster: str) -> StudyResult:
 
 def manuscript(inputs: Any, settings: Mapping[str, Any], roster: str, html: str) -> None:
     result = _results(inputs, roster)
-    variables = cache(
-        lambda: ratings_file.coders_ratings(inputs)
-    )  # only plots of scores need the ratings
+    # Only plots of scores need the ratings.
+    variables = cache(lambda: ratings_file.coders_ratings(inputs))
 
     def view_of(index: int) -> ItemView:
         return item_view(variables()[index], result.variables[index].tolerance)

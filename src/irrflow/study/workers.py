@@ -1,4 +1,4 @@
-"""The processes that do the rules' work, while Snakemake's own only schedules it.
+"""The processes that do the rules' work, while Snakemake's own schedules it and splits the subset.
 
 They load their libraries while Snakemake starts, and the PDF is typeset beside the other formats.
 """

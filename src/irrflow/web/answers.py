@@ -8,7 +8,7 @@ import yaml
 from pydantic import BaseModel
 
 from irrflow.model.errors import InputError, Problem, quoted
-from irrflow.model.locations import BUNDLE
+from irrflow.model.locations import BUNDLE, CONFIG
 from irrflow.readers.options import Reading
 from irrflow.readers.read import Intake
 from irrflow.study import scaffold
@@ -38,7 +38,7 @@ class Answers(BaseModel):
 
 
 def example() -> tuple[list[Path], Answers]:
-    config = load_config(BUNDLE / scaffold.CONFIG, str(scaffold.CONFIG))
+    config = load_config(BUNDLE / CONFIG, CONFIG)
     settings = config.model_dump(mode="json", exclude_defaults=True, include=_KEYS)
     return list(expand(config.files, BUNDLE).values()), Answers(settings=settings)
 
@@ -47,5 +47,5 @@ def write_config(study: Path, files: Mapping[str, Path], config: Config, intake:
     scaffold.write_config(study, files, config, intake)
     # The scaffold only suggests a sample section, as init has no options for one.
     if sample := config.sample.model_dump(exclude_defaults=True):
-        with (study / scaffold.CONFIG).open("a", encoding="utf-8") as file:
+        with (study / CONFIG).open("a", encoding="utf-8") as file:
             file.write("\n" + yaml.safe_dump({"sample": sample}))

@@ -10,11 +10,11 @@ from pathlib import Path
 from irrflow.model.errors import Choice, InputError, Problem, quoted
 from irrflow.model.ratings import Ratings
 from irrflow.readers.options import Reading, VariableReading
-from irrflow.readers.read import Intake, load_tables, read
+from irrflow.readers.read import Intake, load_tables, read, variable_names
 from irrflow.readers.segments import holds_segments
 from irrflow.readers.table import Table
 from irrflow.study.config import Config
-from irrflow.study.overview import Overview, overview, variables_in
+from irrflow.study.overview import Overview, overview
 from irrflow.web.answers import Answers
 
 NO_VARIABLES = Problem("No variable is ticked.", "Tick at least one.")
@@ -147,7 +147,7 @@ def _take_problems(found: Preview, files: Mapping[str, Path], error: InputError)
 def _names(files: Mapping[str, Path], options: Reading) -> list[str]:
     """Where none can be detected, reading the files says why."""
     try:
-        return variables_in(files, options)
+        return variable_names(files, options)
     except InputError:
         return []
 

@@ -40,9 +40,7 @@ class Records:
         """Give each record a row, and each field, however nested, a column."""
         flat = [dict(flattened(record, list_text)) for record in self.records]
         header = list(dict.fromkeys(name for record in flat for name in record))
-        if len(header) > limits.COLUMNS or len(header) * len(flat) > limits.CELLS:
-            most = f"{limits.COLUMNS:,} columns and {limits.CELLS:,} cells"
-            raise limits.exceeded(self.origin.file, most)
+        limits.check_grid(self.origin.file, len(header), len(flat))
         rows = ([record.get(name, "") for name in header] for record in flat)
         # Rows are told apart by their numbers, so those that share a record are counted afresh.
         distinct = len(set(self.numbers)) == len(self.numbers)

@@ -8,7 +8,8 @@ from irrflow.readers import vocabulary
 from irrflow.readers.detect.columns import profile
 from irrflow.readers.layout import has_column_layout
 from irrflow.readers.options import Reading, option
-from irrflow.readers.table import Table, row_keys
+from irrflow.readers.table import Table
+from irrflow.stats.arrays import row_keys
 
 MOST_COLUMNS_TRIED = 8
 

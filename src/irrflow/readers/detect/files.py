@@ -13,7 +13,8 @@ from irrflow.readers.detect.items import with_item
 from irrflow.readers.layout import BY_POSITION
 from irrflow.readers.options import Reading, option
 from irrflow.readers.profile import Profile
-from irrflow.readers.table import Table, row_keys
+from irrflow.readers.table import Table
+from irrflow.stats.arrays import row_keys
 
 
 def unit(tables: Sequence[Table]) -> str:

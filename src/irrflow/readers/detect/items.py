@@ -8,13 +8,15 @@ from typing import NamedTuple
 import numpy as np
 
 from irrflow.model.errors import Choice, InputError, quoted
+from irrflow.model.flags import flag
 from irrflow.model.ratings import Ints
 from irrflow.readers import vocabulary
 from irrflow.readers.detect.columns import ambiguous, common, free_columns, profile, stacked
 from irrflow.readers.layout import BY_POSITION, has_items_across, lay_out
-from irrflow.readers.options import Reading, flag, option
+from irrflow.readers.options import Reading, option
 from irrflow.readers.profile import Profile
-from irrflow.readers.table import Table, row_keys
+from irrflow.readers.table import Table
+from irrflow.stats.arrays import row_keys
 
 # A few repeats are slips, which get their own message; more mean that this is not the id.
 TOLERABLE_REPEATS = 0.2

@@ -18,7 +18,8 @@ from irrflow.readers.labels import fold
 from irrflow.readers.layout import BY_POSITION, has_column_layout, lay_out
 from irrflow.readers.options import Reading, VariableReading, option
 from irrflow.readers.profile import Profile
-from irrflow.readers.table import Table, row_keys
+from irrflow.readers.table import Table
+from irrflow.stats.arrays import row_keys
 
 MOST_CODES = 12
 

@@ -109,7 +109,7 @@ def score(
                 "Name the trainees' files before --key.",
             )
         )
-    master = replace(key_side(key.files, options, key), sets_extents=True)
+    master = replace(key_side(key, options), sets_extents=True)
     intake = _read_beside(master, files, options, coder)
     variables = intake.settled()
     if len(variables) == len(master.options.variables) == 1:

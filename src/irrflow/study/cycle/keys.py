@@ -36,14 +36,14 @@ def reusable(tables: Sequence[Table]) -> Sequence[Table]:
     return () if any(table.tool for table in tables) else tables
 
 
-def key_side(files: dict[str, Path], options: Reading, opened: KeyFile | None = None) -> Side:
+def key_side(key: KeyFile, options: Reading) -> Side:
     """A key has a row for each item and a column for each variable, or for some of them."""
+    files = key.files
     if len(files) > 1:
         raise InputError(Problem("The key must be one file.", "Name it without a * or a folder."))
     if holds_segments(files, options):
         return Side(files, options, KEY)
-    opened = opened or KeyFile(files, options)
-    table = opened.first
+    table = key.first
     known = {
         name: VariableReading(column=own.column, code_columns=own.code_columns)
         for name, own in options.variables.items()
@@ -59,13 +59,13 @@ def key_side(files: dict[str, Path], options: Reading, opened: KeyFile | None = 
         level=options.level,
     )
     names = known or dict.fromkeys(rating_columns(table, own), VariableReading())
-    return Side(files, own.updated(variables=names), KEY, tables=reusable(opened.tables))
+    return Side(files, own.updated(variables=names), KEY, tables=reusable(key.tables))
 
 
 def key_variables(key: KeyFile, options: Reading) -> list[str]:
     if holds_segments(key.files, options):
         return read_segments(key.files, options).variables
-    return list(key_side(key.files, options, key).options.variables)
+    return list(key_side(key, options).options.variables)
 
 
 def rating_columns(table: Table, options: Reading) -> Sequence[str]:

@@ -47,8 +47,9 @@ def load_all(kind: type[Record], study: Path) -> list[Record]:
     for path in paths(kind, study):
         name = str(path.relative_to(study))
         try:
-            is_newer = json.loads(path.read_bytes())["format"] > RECORD_FORMAT
-            found += [] if is_newer else [_checked(store.load(kind, path))]
+            content = path.read_bytes()
+            is_newer = json.loads(content)["format"] > RECORD_FORMAT
+            found += [] if is_newer else [_checked(store.from_json(kind, content))]
         except (ValueError, KeyError, TypeError, RecursionError):
             raise InputError(
                 Problem("This record is damaged.", "Restore it from a backup.", name)
