@@ -340,3 +340,14 @@ def test_a_tier_that_a_trainee_lacks_is_unanswered_and_not_all_wrong(tmp_path):
     (card,) = json.loads(done.stdout)["coders"]
     assert card["verdict"] == "incomplete"
     assert {one["name"]: one["estimate"] for one in card["variables"]} == {"gaze": 1, "talk": None}
+
+
+@pytest.mark.parametrize("before", ["", "v1,0,1,a\n"])
+def test_a_cut_off_event_is_refused_even_if_no_other_row_is_longer(tmp_path, before):
+    header = "video,onset,offset,code,remark\n"
+    (tmp_path / "ana.csv").write_text(f"{header}v1,0,1,a,\nv1,2,3,play,\n")
+    (tmp_path / "ben.csv").write_text(f"{header}{before}v1,2,3,pl")
+
+    done = command("check", "ana.csv", "ben.csv", "--bin", "1", cwd=tmp_path, status=2)
+
+    assert "ends in the middle of this row" in done.stderr

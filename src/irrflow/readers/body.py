@@ -56,15 +56,15 @@ def _is_figure(text: str) -> bool:
 
 
 def with_even_rows(
-    table: Table, lengths: Ints, width: int, *, ends_abruptly: bool, row_names: bool = True
+    table: Table, lengths: Ints, width: int, *, ends_abruptly: bool, strict: bool = False
 ) -> Table:
     """Refuse rows that spill past the header or break off, since their cells may have moved.
 
     ``lengths`` are those of all rows of the file, and ``width`` is the header's.
-    ``row_names`` allows each row a first cell that the header lacks.
+    With ``strict``, rows have no names, and a last row shorter than the header is cut off.
     """
     own = lengths[table.rows - 1]
-    if row_names and len(table) > 1 and (own == width + 1).all() and _has_row_names(table):
+    if not strict and len(table) > 1 and (own == width + 1).all() and _has_row_names(table):
         return replace(table, header=["", *table.header[:-1]])
     spilled = table.cells_filled(range(width, len(table.columns))) > 0
     if spilled.any():
@@ -73,8 +73,8 @@ def with_even_rows(
             "Put quotation marks around cells that hold the separator (such as 2,5), or save the file as xlsx.",
             tuple(table.rows[spilled].tolist()),
         )
-    is_last = len(table) > 1 and table.rows[-1] == len(lengths)
-    if ends_abruptly and is_last and own[-1] < own[:-1].min():
+    is_last = len(table) > (0 if strict else 1) and table.rows[-1] == len(lengths)
+    if ends_abruptly and is_last and own[-1] < (width if strict else own[:-1].min()):
         raise table.origin.error(
             "The file ends in the middle of this row, so it seems to be cut off.",
             "Export or copy it again. If the row is whole, end it with a line break.",

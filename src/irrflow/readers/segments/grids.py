@@ -55,7 +55,7 @@ def _table(grid: Grid, options: Reading) -> Table | None:
             width = int(grid.lengths[table.rows[index] - 1])
             # Onsets never repeat, so those split at a decimal comma would pass for row names.
             body = with_even_rows(
-                body, grid.lengths, width, ends_abruptly=grid.ends_abruptly, row_names=False
+                body, grid.lengths, width, ends_abruptly=grid.ends_abruptly, strict=True
             )
             body = replace(body, header=row, first_row=int(table.rows[index]) + 1)
             return _with_boris_block(body, top[:index])
