@@ -1,6 +1,5 @@
-"""Every table and figure of a study, each made once."""
+"""Every table and figure of a study, each made once, when it is first asked for."""
 
-import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -12,12 +11,14 @@ from irrflow.report.context import ReportContext
 from irrflow.report.document import Figure, PrintedTable, Section
 from irrflow.report.filenames import slugs
 from irrflow.report.text import joined
+from irrflow.report.topic import TableSpec
 from irrflow.report.topics import TOPICS
 from irrflow.settings.report import DEFAULT_APPENDICES
 
 # Longer tables are for a spreadsheet: they read badly on paper and take minutes to typeset.
 MOST_ROWS = 200
 MOST_VARIABLES_PLOTTED = 6
+_SPECS = [spec for topic in TOPICS for spec in topic.tables]
 
 
 class Catalogue:
@@ -32,23 +33,31 @@ class Catalogue:
     ) -> None:
         self.inside, self.outside, self.views, self.templates = inside, outside, views, templates
         self.slugs = slugs(result.name for result in inside.variables)
-        made = ((spec, spec.make(inside)) for topic in TOPICS for spec in topic.tables)
-        filled = [(spec, table) for spec, table in made if table.n_rows]
-        self.tables = [table for _, table in filled]
-        self._printable = [
-            pair for pair in filled if pair[1].n_rows <= (pair[0].most_rows or math.inf)
-        ]
+        self._made: dict[TableSpec, PrintedTable] = {}
+
+    def _table(self, spec: TableSpec) -> PrintedTable:
+        if spec not in self._made:
+            self._made[spec] = spec.make(self.inside)
+        return self._made[spec]
+
+    @property
+    def tables(self) -> list[PrintedTable]:
+        return [table for table in map(self._table, _SPECS) if table.n_rows]
+
+    @property
+    def details(self) -> set[str]:
+        """The names of the tables that a journal would not print."""
         usual = {"main", *DEFAULT_APPENDICES}
-        self.details = {table.name for table in self.tables}
-        self.details -= {table.name for spec, table in self._printable if spec.place in usual}
+        made = ((spec, self._table(spec)) for spec in _SPECS)
+        return {one.name for spec, one in made if not (spec.place in usual and spec.fits(one))}
 
     def printed(self, place: str) -> list[PrintedTable]:
-        found = (
-            spec.make(self.outside) if spec.names_people else table
-            for spec, table in self._printable
+        made = (
+            (spec, spec.make(self.outside) if spec.names_people else self._table(spec))
+            for spec in _SPECS
             if spec.place == place
         )
-        return [table for table in found if table.n_rows]
+        return [table for spec, table in made if spec.fits(table)]
 
     def lab_figures(self, index: int) -> list[Figure]:
         canvas, result = figures.Canvas(self.inside, self.templates), self.inside.variables[index]

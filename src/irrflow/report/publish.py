@@ -1,8 +1,8 @@
 """Every output of the report but the PDF, as content that is ready to save."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import replace
+from functools import cached_property, partial
 from pathlib import Path
 
 from irrflow.model.items import ItemView
@@ -17,20 +17,63 @@ from irrflow.report.pdf import with_fonts
 from irrflow.report.table_layout import fit
 from irrflow.report.tables import exports
 from irrflow.report.text import printable
-from irrflow.report.word import as_word
 from irrflow.settings.report import ReportSettings
 
 
-@dataclass(frozen=True)
 class Publication:
-    """The dictionaries are by file name."""
+    """The ``manuscript`` is ready at once, so that it can be typeset while the rest is made.
 
-    manuscript: str
-    word: bytes
-    lab_report: str
-    tables: dict[str, str]
-    figures: dict[str, str]
-    fragments: dict[str, str]
+    The dictionaries are by file name.
+    """
+
+    @templates.explained()
+    def __init__(self, catalogue: Catalogue, overrides: Path | None) -> None:
+        self._catalogue = catalogue
+        self._document = document = manuscript.build(catalogue)
+        shaped = [
+            with_shaped_labels(one) if isinstance(one, Figure) else one
+            for one in document.appendices
+        ]
+        for_print = catalogue.templates.get_template("manuscript/page.html").render(
+            document=replace(document, appendices=shaped),
+            fit=partial(fit, paper=document.paper),
+            as_lines=None,  # a study's copy of the first release's templates asks for it
+        )
+        self.manuscript = with_fonts(printable(for_print), overrides)
+
+    @cached_property
+    def word(self) -> bytes:
+        from irrflow.report.word import as_word
+
+        return as_word(self._document)
+
+    @cached_property
+    def fragments(self) -> dict[str, str]:
+        return as_fragments(self._document)
+
+    @cached_property
+    @templates.explained()
+    def lab_report(self) -> str:
+        values = lab.page(self._catalogue, self._panels, self._document, self.fragments)
+        page = self._catalogue.templates.get_template("lab/page.html")
+        return printable(page.render(document=self._document, **values))
+
+    @cached_property
+    def tables(self) -> dict[str, str]:
+        catalogue = self._catalogue
+        files = {f"{table.name}.csv": exports.table_csv(table) for table in catalogue.tables}
+        return files | exports.long_lists(catalogue.inside, catalogue.views)
+
+    @cached_property
+    @templates.explained()
+    def figures(self) -> dict[str, str]:
+        forest = figures.forest(figures.Canvas(self._catalogue.inside, self._catalogue.templates))
+        drawn = [*forest, *(figure for panel in self._panels for figure in panel.figures)]
+        return {f"{figure.name}.svg": figure.svg for figure in drawn}
+
+    @cached_property
+    def _panels(self) -> list[lab.VariableSection]:
+        return lab.panels(self._catalogue, self._document)
 
 
 def publish(
@@ -39,36 +82,9 @@ def publish(
     settings: ReportSettings,
     overrides: Path | None = None,
 ) -> Publication:
-    jinja = templates.environment(overrides)
     inside, outside = (
         ReportContext(study, settings, anonymous=anonymous, overrides=overrides)
         for anonymous in (False, True)
     )
-    with templates.explained():
-        catalogue = Catalogue(inside, outside, views, jinja)
-        document = manuscript.build(catalogue)
-        shaped = [
-            with_shaped_labels(one) if isinstance(one, Figure) else one
-            for one in document.appendices
-        ]
-        for_print = jinja.get_template("manuscript/page.html").render(
-            document=replace(document, appendices=shaped),
-            fit=partial(fit, paper=document.paper),
-            as_lines=None,  # a study's copy of the first release's templates asks for it
-        )
-        fragments = as_fragments(document)
-        panels = lab.panels(catalogue, document)
-        page = jinja.get_template("lab/page.html").render(
-            document=document, **lab.page(catalogue, panels, document, fragments)
-        )
-        forest = figures.forest(figures.Canvas(inside, jinja))
-    tables = {f"{table.name}.csv": exports.table_csv(table) for table in catalogue.tables}
-    drawn = [*forest, *(figure for panel in panels for figure in panel.figures)]
-    return Publication(
-        with_fonts(printable(for_print), overrides),
-        as_word(document),
-        printable(page),
-        tables | exports.long_lists(inside, views),
-        {f"{figure.name}.svg": figure.svg for figure in drawn},
-        fragments,
-    )
+    catalogue = Catalogue(inside, outside, views, templates.environment(overrides))
+    return Publication(catalogue, overrides)

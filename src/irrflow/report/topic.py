@@ -27,6 +27,9 @@ class TableSpec:
     names_people: bool = False
     most_rows: int | None = None
 
+    def fits(self, table: PrintedTable) -> bool:
+        return 0 < table.n_rows <= (self.most_rows or table.n_rows)
+
 
 @dataclass(frozen=True, slots=True)
 class LabBlock:

@@ -1,5 +1,5 @@
 """The lab's HTML report: the answer first, then each variable in detail."""
 
-from irrflow.report.lab.page import page, panels
+from irrflow.report.lab.page import VariableSection, page, panels
 
-__all__ = ["page", "panels"]
+__all__ = ["VariableSection", "page", "panels"]
