@@ -6,6 +6,7 @@ from lab import YES_NO, Lab
 
 from irrflow import InputError
 from irrflow.pipeline import settling
+from irrflow.pipeline.study_files import wants_final_data
 
 KINDS = {"level": "nominal", "categories": ["verbal", "comfort", "point"]}
 
@@ -289,14 +290,14 @@ def test_an_anonymous_studys_final_data_name_no_one(tmp_path):
 
 def test_runs_keep_the_final_data_once_asked_for_even_without_a_sheet(tmp_path):
     lab = rated(tmp_path, YES_NO, ("yes", "yes"), ("no", "no"))
-    assert not settling.is_wanted(tmp_path, lab.config)
+    assert not wants_final_data(tmp_path, lab.config)
 
     settled = lab.settle()
     for path in settled.files:
         path.unlink()
 
     assert settled.sheet is None
-    assert settling.is_wanted(tmp_path, lab.config)
+    assert wants_final_data(tmp_path, lab.config)
 
 
 def test_a_share_of_timed_events_is_one_of_time(tmp_path):

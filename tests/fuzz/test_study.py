@@ -12,7 +12,7 @@ from rich.console import Console
 from irrflow.assess.drift import watch
 from irrflow.cli import app, terminal
 from irrflow.cycle import records
-from irrflow.cycle.attempts import current_roster
+from irrflow.cycle.roster import current_roster
 from irrflow.model.cycle import Draw
 from irrflow.pipeline.stages import assess_variable
 from irrflow.pipeline.study import ingest_study

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 from irrflow.cli.facets_summary import show_facets
 from irrflow.cli.terminal import MOST_FINDINGS, say, table
-from irrflow.cli.validation import show_validation, verdict_rows
+from irrflow.cli.validation import show_validation
+from irrflow.cli.verdicts import show_verdicts as show_verdicts
 from irrflow.model.errors import listed
 from irrflow.model.estimate import Finding
 from irrflow.model.ratings import LOOK_ALIKE
@@ -176,20 +177,3 @@ def show_sample(result: StudyResult) -> None:
         has_pairs = any(one.n_items for one in result.variables)
         status = selection.sample_status(result.sample, noun, noun + "s", has_pairs=has_pairs)
         say(f"\n{status}", "dim")
-
-
-def show_verdicts(result: StudyResult) -> None:
-    rows: list[tuple[str, ...]] = []
-    for variable in result.variables:
-        if headline := variable.shown.headline:
-            cells = display.cells(headline, variable.standard)[:3]
-            rows.append(
-                (variable.name, *cells, selection.VERDICTS[variable.verdict or "undefined"])
-            )
-        rows += verdict_rows(variable)
-    table(("Variable", "Coefficient", "Estimate", "Interval", "Verdict"), rows)
-    actions = selection.actions(result)
-    for action in actions[:MOST_FINDINGS]:
-        say(f"! {listed(action.variables, 3)}: {action.finding.message}", indent=2)
-    if len(actions) > MOST_FINDINGS:
-        say(f"... and {len(actions) - MOST_FINDINGS:,} more in the report.", "dim", 2)

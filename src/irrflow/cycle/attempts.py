@@ -9,16 +9,17 @@ from pathlib import Path
 import numpy as np
 
 from irrflow.assess import certify
-from irrflow.assess.roster import Terms, roster, standing
+from irrflow.assess.roster import standing
 from irrflow.cycle import records
 from irrflow.cycle.certification import Scored
-from irrflow.cycle.codebook import recoded, variable_called
+from irrflow.cycle.codebook import recoded
+from irrflow.cycle.roster import current_roster as current_roster
+from irrflow.cycle.roster import on_record, terms
 from irrflow.cycle.training import ALIKE, likeness, spelled
 from irrflow.model.cycle import RECORD_FORMAT, Attempt, Scorecard, Standing
 from irrflow.model.errors import InputError, Problem, listed, quoted
 from irrflow.model.ratings import Ratings
 from irrflow.notation.numbers import counted
-from irrflow.readers.formats.labels import label_key
 from irrflow.report import certification as pages
 from irrflow.report.filenames import personal_names
 from irrflow.report.pdf import as_pdf, has_pango
@@ -37,35 +38,6 @@ class Kept:
     is_new: bool
     n_shown: int
     pages: list[Path]
-
-
-def terms(config: Config) -> Terms:
-    settings = config.certification
-    return Terms(settings.passes, settings.attempts, settings.valid_days)
-
-
-def on_record(study: Path, config: Config) -> list[Attempt]:
-    """Return the attempts under the names that coders and variables have today."""
-    coders = {label_key(old): new for old, new in config.rater_names.items()}
-
-    def today(attempt: Attempt) -> Attempt:
-        card = attempt.scorecard
-        names = {one.name: variable_called(one.name, config) or one.name for one in card.variables}
-        scores = tuple(replace(one, name=names[one.name]) for one in card.variables)
-        card = replace(card, coder=coders.get(label_key(card.coder), card.coder), variables=scores)
-        answers = {names.get(name, name): own for name, own in attempt.answers.items()}
-        return replace(attempt, scorecard=card, answers=answers)
-
-    return list(map(today, records.load_all(Attempt, study)))
-
-
-def current_roster(study: Path, config: Config) -> tuple[Standing, ...]:
-    """Return each coder's standing, without the items that they missed."""
-    day = config.certification.as_of or date.today()
-    return tuple(
-        replace(one, scorecard=one.scorecard and one.scorecard.in_brief())
-        for one in roster(on_record(study, config), terms(config), day)
-    )
 
 
 def keep(study: Path, scored: Scored, cards: Sequence[Scorecard], config: Config) -> list[Kept]:

@@ -7,8 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from irrflow.assess import certify
-from irrflow.cycle.codebook import conditions
-from irrflow.cycle.keys import KeyFile, as_in_key, key_set
+from irrflow.cycle.keys import KeyFile, as_in_key, conditions, key_set
 from irrflow.cycle.trainees import trainee_sets
 from irrflow.model.cycle import Scorecard
 from irrflow.model.errors import InputError, Problem, listed, quoted

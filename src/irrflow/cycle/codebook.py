@@ -1,10 +1,13 @@
 """Today's codebook, applied to what was typed under an earlier one."""
 
+from typing import TYPE_CHECKING
+
 from irrflow.readers.formats.labels import fold, tidy, wildcard
-from irrflow.readers.formats.table import Table
-from irrflow.readers.ratings.conditions import split
 from irrflow.settings.codebook import VariableOptions
 from irrflow.settings.config import Config
+
+if TYPE_CHECKING:
+    from irrflow.readers.formats.table import Table
 
 
 def names_of(variable: str, config: Config) -> list[str]:
@@ -12,7 +15,7 @@ def names_of(variable: str, config: Config) -> list[str]:
     return [variable, *filter(None, [own.column, *own.formerly] if own else ())]
 
 
-def column_of(variable: str, config: Config, table: Table) -> str | None:
+def column_of(variable: str, config: Config, table: "Table") -> str | None:
     """Return the name under which a sheet has this variable."""
     others = {fold(name) for name in config.variables} - {fold(variable)}
     names = (name for name in names_of(variable, config) if fold(name) not in others)
@@ -25,12 +28,6 @@ def variable_called(name: str, config: Config) -> str | None:
         return name
     had = {fold(old): new for new in config.variables for old in names_of(new, config)}
     return (had | {fold(new): new for new in config.variables}).get(fold(name))
-
-
-def conditions(variable: str, config: Config) -> dict[str, list[str]]:
-    """Return the answers to other variables on which this one is rated."""
-    wanted = split(variable, config)[0]
-    return {variable_called(gate, config) or gate: answers for gate, answers in wanted.items()}
 
 
 def recoded(text: str, coding: VariableOptions) -> str:

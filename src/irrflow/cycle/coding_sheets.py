@@ -7,9 +7,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from irrflow.cycle import records
-from irrflow.cycle.codebook import column_of, conditions
+from irrflow.cycle import records, sheet_files
+from irrflow.cycle.codebook import column_of
 from irrflow.cycle.item_list import id_parts
+from irrflow.cycle.keys import conditions
 from irrflow.cycle.training import spelled
 from irrflow.model.cycle import Assignment, Draw
 from irrflow.model.errors import InputError, Problem, listed, quoted
@@ -73,19 +74,15 @@ def sheets_of(study: Path, draws: Sequence[Draw]) -> list[Sheet]:
         coders = sorted({coder for one in draw.drawn for coder in one.coders})
         for coder, slug in zip(coders, slugs(coders), strict=True):
             name = draw.sheets.get(coder, f"draw_{draw.number}_{slug}.xlsx")
-            found.append(Sheet(study, records.SHEETS / name, draw, coder))
+            found.append(Sheet(study, sheet_files.SHEETS / name, draw, coder))
     return found
-
-
-def files_in(study: Path) -> list[Path]:
-    return sorted((study / records.SHEETS).glob("draw_*.xlsx"))
 
 
 def strays(study: Path, draws: Sequence[Draw]) -> list[Finding]:
     """Refuse sheets whose record is gone, and point out other files that look like a sheet."""
     known = {_file_key(sheet.name) for sheet in sheets_of(study, draws)}
     findings = []
-    for path in (path for path in files_in(study) if _file_key(path) not in known):
+    for path in (path for path in sheet_files.for_coding(study) if _file_key(path) not in known):
         if not (match := re.match(r"draw_(\d{1,9})_", path.name)):
             continue
         if (number := int(match[1])) not in {draw.number for draw in draws}:

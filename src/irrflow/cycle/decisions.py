@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby
 from pathlib import Path
 
-from irrflow.cycle import records
+from irrflow.cycle import records, sheet_files
 from irrflow.cycle.codebook import recoded, variable_called
 from irrflow.cycle.outcomes import NO_RATINGS, NOT_APPLICABLE, Cases, Decision, Outcomes
 from irrflow.cycle.training import spelled
@@ -58,22 +58,6 @@ class OnSheets:
         return Counter(name for name, _ in sorted({*idle, *(self.lapsed - self.decisions.keys())}))
 
 
-def sheet_paths(study: Path) -> list[Path]:
-    found = (study / records.SHEETS).glob("consensus_*.xlsx")
-    return sorted((path for path in found if _number(path)), key=_number)
-
-
-def _number(path: Path) -> int:
-    digits = path.stem.removeprefix("consensus_")
-    return int(digits) if digits.isdecimal() else 0
-
-
-def strays(study: Path) -> list[Path]:
-    return sorted(
-        path for path in (study / records.SHEETS).glob("consensus_*.xlsx") if not _number(path)
-    )
-
-
 def goes_by_position(items: Sequence[str]) -> bool:
     return all(map(_BY_POSITION.fullmatch, items))
 
@@ -88,7 +72,7 @@ def read_sheets(
     """A decision holds for the values that its deciders saw, whatever the coders are now called."""
     by_name, problems, found = {one.name: one for one in variables}, Problems(), OnSheets()
     codings = {name: config.coding(name) for name in by_name}
-    files = {path.relative_to(study).as_posix(): path for path in sheet_paths(study)}
+    files = {path.relative_to(study).as_posix(): path for path in sheet_files.for_consensus(study)}
     options = ReadOptions(sheets=[DATA_SHEET], item=[HEADER[1]], tool="none")
     for table in load_tables(files, options) if files else ():
         rows, may_have_moved = _rows(table, config, facts)
@@ -233,8 +217,7 @@ def write_sheet(
     if not rows:
         return None
     rows.sort(key=lambda row: (natural_key(holder.get(row[1], "")), natural_key(row[1])))
-    number = max(map(_number, sheet_paths(study)), default=0) + 1
-    path = study / records.SHEETS / f"consensus_{number}.xlsx"
+    path = sheet_files.next_for_consensus(study)
     instructions = [
         "Discuss each row, and fill in Decision, Decided by and Reason.",
         "Leave the first three columns as they are, and never change the coders' own files.",

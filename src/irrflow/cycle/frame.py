@@ -8,10 +8,10 @@ from pathlib import Path
 
 import numpy as np
 
-from irrflow.cycle.attempts import on_record
-from irrflow.cycle.coding_sheets import files_in
+from irrflow.cycle import sheet_files
 from irrflow.cycle.item_list import Listed, as_list, id_parts, read_items
 from irrflow.cycle.keys import has_variable
+from irrflow.cycle.roster import on_record
 from irrflow.cycle.training import spelled, training_items
 from irrflow.model.cycle import Draw
 from irrflow.model.errors import InputError, Problem
@@ -41,7 +41,7 @@ def lists_in(files: Files, options: ReadOptions) -> list[Layout]:
 def exports_of(config: Config, study: Path) -> dict[str, Path]:
     """A pattern may also match the study's sheets, its key and its joined lists."""
     named = expand(filter(None, [*config.join, config.drift.key]), study)
-    others = {path.resolve() for path in (*named.values(), *files_in(study))}
+    others = {path.resolve() for path in (*named.values(), *sheet_files.for_coding(study))}
     files = expand(config.files, study)
     return {name: path for name, path in files.items() if path.resolve() not in others}
 

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
-from irrflow.cycle.codebook import column_of
+from irrflow.cycle.codebook import column_of, variable_called
 from irrflow.model.errors import InputError, Problem
 from irrflow.readers.formats.table import Table
+from irrflow.readers.ratings.conditions import split
 from irrflow.readers.ratings.file_sets import FileSet
 from irrflow.readers.read import load_tables
 from irrflow.readers.roles import vocabulary
@@ -36,6 +37,12 @@ class KeyFile:
 def reusable(tables: Sequence[Table]) -> Sequence[Table]:
     """A tool's export is shaped by the options, so it must be loaded again once those are known."""
     return () if any(table.tool for table in tables) else tables
+
+
+def conditions(variable: str, config: Config) -> dict[str, list[str]]:
+    """Return the answers to other variables on which this one is rated."""
+    wanted = split(variable, config)[0]
+    return {variable_called(gate, config) or gate: answers for gate, answers in wanted.items()}
 
 
 def has_variable(table: Table, name: str, own: VariableOptions) -> bool:

@@ -20,7 +20,6 @@ from irrflow.readers.formats import limits
 
 Record = TypeVar("Record", Attempt, Draw)
 RECORDS = Path("records")
-SHEETS = Path("sheets")
 _SHEET_NAME = re.compile(r"draw_\d+_[^./\\:\0]{1,80}\.xlsx")
 _FOLDERS = {Attempt: RECORDS / "attempts", Draw: RECORDS / "draws"}
 

@@ -10,7 +10,7 @@ from typing import Any
 from irrflow.locations import CONFIG
 from irrflow.model.errors import InputError, Problem
 from irrflow.model.ratings import Ratings
-from irrflow.pipeline.side_files import reference_file
+from irrflow.pipeline.study_files import reference_file
 from irrflow.readers.files import expand
 from irrflow.readers.formats import numerals
 from irrflow.readers.ratings import scales

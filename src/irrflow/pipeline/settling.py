@@ -7,8 +7,8 @@ from pathlib import Path
 
 from irrflow import storage
 from irrflow.assess.measures import of_settled
-from irrflow.cycle import coding_sheets, decisions, final_data, outcomes, records
-from irrflow.cycle.decisions import Facts, sheet_paths
+from irrflow.cycle import decisions, final_data, outcomes, records, sheet_files
+from irrflow.cycle.decisions import Facts
 from irrflow.cycle.final_data import WideColumn
 from irrflow.cycle.outcomes import NOT_APPLICABLE, Outcomes
 from irrflow.cycle.training import spelled
@@ -21,23 +21,12 @@ from irrflow.notation.numbers import counted, plain
 from irrflow.pipeline import waiting
 from irrflow.pipeline.anonymity import aliases, renamed
 from irrflow.pipeline.study import ingest_study
+from irrflow.pipeline.study_files import FINAL_DATA_ASKED_FOR, wants_final_data
 from irrflow.readers.formats.labels import fold, label_key
 from irrflow.settings.config import Config
-from irrflow.settings.cycle import Consensus
 from irrflow.settings.options import by_door, option
 
-__all__ = [
-    "FINAL_FILES",
-    "Settled",
-    "final_files",
-    "is_wanted",
-    "noted",
-    "settle",
-    "settlement",
-    "sheet_paths",
-]
-
-_ASKED_FOR = records.RECORDS / "final_data"
+sheet_paths, is_wanted = sheet_files.for_consensus, wants_final_data
 MOST_SHOWN_UNASKED = 4
 
 
@@ -52,17 +41,6 @@ class Settled:
     warnings: list[str]
 
 
-def is_wanted(study: Path, config: Config) -> bool:
-    """Whether each run keeps the final data up to date. A bare reliability check has none."""
-    return bool(
-        config.consensus != Consensus()
-        or config.measures
-        or sheet_paths(study)
-        or coding_sheets.files_in(study)
-        or any((study / name).exists() for name in (_ASKED_FOR, *FINAL_FILES))
-    )
-
-
 def settle(study: Path, config: Config, write_sheet: bool = True) -> Settled:
     """Write the final data and, if asked, a sheet with the disagreements that are on none yet."""
     paths = [study / name for name in FINAL_FILES]
@@ -73,7 +51,9 @@ def settle(study: Path, config: Config, write_sheet: bool = True) -> Settled:
         with records.locked(study):
             work = _Settling(study, config)
             written = work.write_sheet()
-            records.write_once(study / _ASKED_FOR, b"Each run keeps the final data up to date.\n")
+            records.write_once(
+                study / FINAL_DATA_ASKED_FOR, b"Each run keeps the final data up to date.\n"
+            )
     else:
         work = _Settling(study, config)
     for path, content in zip(paths, work.contents(), strict=True):
@@ -92,7 +72,7 @@ def settle(study: Path, config: Config, write_sheet: bool = True) -> Settled:
     warnings = [_unused(name, count, config.variables) for name, count in found.n_unused.items()]
     warnings += (
         f"{path} was not read. If it holds the decisions, save it under the sheet's own name."
-        for path in decisions.strays(study)
+        for path in sheet_files.misnamed_for_consensus(study)
     )
     return Settled(found, written[0] if written else None, paths, lines, warnings)
 
@@ -166,7 +146,9 @@ class _Settling:
     @property
     def settlement(self) -> Settlement:
         found = outcomes.tally(self.outcomes.values(), self.on_sheets.n_unused(self.outcomes))
-        return replace(found, has_begun=bool(found.n_settled or sheet_paths(self.study)))
+        return replace(
+            found, has_begun=bool(found.n_settled or sheet_files.for_consensus(self.study))
+        )
 
     def write_sheet(self) -> tuple[Path, int] | None:
         return decisions.write_sheet(

@@ -6,10 +6,11 @@ from pathlib import Path
 
 from irrflow.cycle.keys import KeyFile, key_set
 from irrflow.model.errors import InputError, Problem, quoted
+from irrflow.pipeline.study_files import list_files, reference_file
 from irrflow.readers.files import expand
 from irrflow.readers.formats.labels import fold
 from irrflow.readers.ratings.file_sets import FileSet
-from irrflow.readers.tools.registry import SUFFIXES, holds_segments
+from irrflow.readers.tools.registry import holds_segments
 from irrflow.settings.config import Config
 from irrflow.settings.reading import ReadOptions
 
@@ -22,22 +23,9 @@ class Sources:
     lists: dict[str, Path]
 
 
-def _lists(config: Config, study: Path) -> dict[str, Path]:
-    return expand(filter(None, [*config.join, config.sample.items]), study)
-
-
-def reference_file(config: Config, study: Path) -> Path | None:
-    path = study / Path(config.reference or "").expanduser()
-    return path if path.suffix.lower() in SUFFIXES and path.is_file() else None
-
-
-def paths(config: Config, study: Path) -> list[Path]:
-    return [*_lists(config, study).values(), *filter(None, [reference_file(config, study)])]
-
-
 def side_files(files: Mapping[str, Path], config: Config, study: Path) -> Sources:
     """A reference in a file is one rater, named after the file, in whichever layout it has."""
-    options, lists = config.reading(), _lists(config, study)
+    options, lists = config.reading(), list_files(config, study)
     joined = {path.resolve() for path in expand(config.join, study).values()}
     exports = {name: path for name, path in files.items() if path.resolve() not in joined}
     _check_unconditional(exports, options)

@@ -6,16 +6,17 @@ from pathlib import Path
 
 import numpy as np
 
-from irrflow.cycle import coding_sheets, records
-from irrflow.cycle.attempts import on_record
+from irrflow.cycle import coding_sheets, records, sheet_files
 from irrflow.cycle.frame import Frame, exports_of, respelled, with_lone_coder, without
 from irrflow.cycle.keys import KeyFile, key_set
-from irrflow.locations import CONFIG
-from irrflow.model.cycle import Attempt, Draw
+from irrflow.cycle.roster import on_record
+from irrflow.model.cycle import Draw
 from irrflow.model.errors import InputError, Problem
 from irrflow.model.ratings import Ratings
-from irrflow.pipeline import side_files, waiting
+from irrflow.pipeline import waiting
 from irrflow.pipeline.ingest import ingest
+from irrflow.pipeline.study_files import rating_files as rating_files
+from irrflow.pipeline.study_files import subset_files as subset_files
 from irrflow.readers.files import expand
 from irrflow.readers.read import Intake
 from irrflow.settings.config import Config
@@ -28,24 +29,9 @@ _WAITING = Problem(
 )
 
 
-def rating_files(config: Config, study: Path) -> list[Path]:
-    """Return every file that the ratings depend on."""
-    sheets = coding_sheets.files_in(study)
-    if not config.files and not sheets:
-        mend = by_door(
-            "List the coders' exports under files, or write coding sheets with 'irrflow sample'.",
-            "Add the coders' files, or draw items for coding sheets.",
-        )
-        cause = 'The setting "files" is missing or empty.'
-        raise InputError(Problem(cause, mend, CONFIG, awaits_ratings=True))
-    exports = expand([*config.files, *filter(None, [config.drift.key])], study)
-    kept = (*records.paths(Draw, study), *records.paths(Attempt, study))
-    return [*exports.values(), *side_files.paths(config, study), *sheets, *kept]
-
-
 def ingest_study(config: Config, study: Path) -> Intake:
     files = exports_of(config, study)
-    if has_sheets := bool(coding_sheets.files_in(study)):
+    if has_sheets := bool(sheet_files.for_coding(study)):
         config = with_lone_coder(config, files)
     options = config.reading()
     file_sets, findings = coding_sheets.read_back(study, config)
@@ -74,12 +60,6 @@ def ingest_study(config: Config, study: Path) -> Intake:
         first, draw = error.problems[0], by_door("with 'irrflow sample'", "for coding sheets")
         mend = f"{first.mend} If second coding has not begun, draw its items {draw}."
         raise InputError(first if has_sheets else replace(first, mend=mend)) from None
-
-
-def subset_files(config: Config, study: Path) -> list[Path]:
-    """Return the files that the subset depends on, besides the ratings."""
-    listing = expand(filter(None, [config.sample.items]), study)
-    return [*listing.values(), *records.paths(Draw, study)]
 
 
 def frame_in_use(

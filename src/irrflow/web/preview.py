@@ -12,7 +12,8 @@ from irrflow.model.cycle import Draw
 from irrflow.model.errors import InputError, Problem
 from irrflow.model.ratings import Ratings
 from irrflow.pipeline.overview import Overview, overview
-from irrflow.pipeline.study import ingest_study, rating_files
+from irrflow.pipeline.study import ingest_study
+from irrflow.pipeline.study_files import rating_files
 from irrflow.readers.files import expand
 from irrflow.readers.formats.table import Table
 from irrflow.readers.read import Intake, load_tables, variable_names

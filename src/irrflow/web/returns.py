@@ -8,8 +8,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
-from irrflow.cycle import coding_sheets, records
-from irrflow.cycle.decisions import sheet_paths
+from irrflow.cycle import coding_sheets, records, sheet_files
 from irrflow.model.cycle import Draw
 from irrflow.model.errors import InputError, Problem, Problems
 from irrflow.readers.read import load_tables
@@ -58,7 +57,7 @@ def _opened(path: Path) -> _Sheet | None:
 
 def _own_sheets(study: Study) -> list[_Sheet]:
     coding = coding_sheets.sheets_of(study.folder, records.load_all(Draw, study.folder))
-    paths = (*(one.path for one in coding), *sheet_paths(study.folder))
+    paths = (*(one.path for one in coding), *sheet_files.for_consensus(study.folder))
     return [sheet for path in paths if path.exists() and (sheet := _opened(path))]
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from irrflow import storage
-from irrflow.cycle.attempts import current_roster
+from irrflow.cycle.roster import current_roster
 from irrflow.model.errors import InputError, Problem, Problems, listed, quoted
 from irrflow.model.results import StudyResult
 from irrflow.notation import display

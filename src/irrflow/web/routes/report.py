@@ -7,11 +7,12 @@ from pathlib import Path
 from flask import Blueprint, abort, g, redirect, send_file
 from werkzeug import Response
 
-from irrflow.cycle import records
+from irrflow.cycle import records, sheet_files
 from irrflow.cycle.attempts import PAGES
 from irrflow.model.errors import InputError, Problem, Problems
 from irrflow.pipeline import settling, stages
-from irrflow.pipeline.study import frame_in_use, rating_files, subset_files
+from irrflow.pipeline.study import frame_in_use
+from irrflow.pipeline.study_files import rating_files, subset_files
 from irrflow.web import answers, exports
 from irrflow.web.job import Job
 from irrflow.web.rendering import address, posted_choices, render
@@ -89,9 +90,9 @@ def result(name: str) -> Response:
     return _send(study.folder / RESULTS, name)
 
 
-@routes.get(f"/{records.SHEETS}/<name>")
+@routes.get(f"/{sheet_files.SHEETS}/<name>")
 def sheet(name: str) -> Response:
-    return _send(g.study.folder / records.SHEETS, name)
+    return _send(g.study.folder / sheet_files.SHEETS, name)
 
 
 @routes.get(f"/{PAGES}/<name>")
@@ -140,7 +141,7 @@ def _packed(study: Study) -> set[Path]:
         "training",
         "templates",
         records.RECORDS,
-        records.SHEETS,
+        sheet_files.SHEETS,
         PAGES,
         RESULTS,
     )

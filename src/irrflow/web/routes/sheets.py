@@ -5,8 +5,9 @@ from collections import Counter
 from flask import Blueprint, g, request
 from werkzeug import Response
 
-from irrflow.cycle.attempts import current_roster
+from irrflow.cycle import sheet_files
 from irrflow.cycle.draws import participants_of
+from irrflow.cycle.roster import current_roster
 from irrflow.model.cycle import Draw
 from irrflow.model.errors import InputError, Problem, Problems
 from irrflow.notation.numbers import counted
@@ -101,7 +102,7 @@ def settle_screen() -> str:
         columns=seen.columns,
         state=state,
         problems=problems,
-        sheets=settling.sheet_paths(g.study.folder),
+        sheets=sheet_files.for_consensus(g.study.folder),
         final_data=FINAL_DATA,
         **controls(),
     )

@@ -10,7 +10,8 @@ from flask import Blueprint, abort, g, redirect, request
 from werkzeug import Response
 
 from irrflow.cycle import records
-from irrflow.cycle.attempts import PAGES, current_roster
+from irrflow.cycle.attempts import PAGES
+from irrflow.cycle.roster import current_roster
 from irrflow.model.cycle import Attempt, Standing
 from irrflow.model.errors import InputError, Problem
 from irrflow.pipeline.certifying import certify
