@@ -7,7 +7,7 @@ from pathlib import Path
 
 from irrflow.locations import CONFIG
 from irrflow.model.errors import InputError, Problem, closest, quoted
-from irrflow.readers.tools.registry import is_export
+from irrflow.readers.suffixes import is_export
 
 _WRITTEN_BY_A_STUDY = ("results", "records", "sheets", "certification", "logs")
 

@@ -19,6 +19,8 @@ from irrflow.readers.segments.collect import collect
 from irrflow.readers.segments.naming import CodersUnnamed
 from irrflow.readers.segments.rulers import bin_question
 from irrflow.readers.segments.tracks import Export
+from irrflow.readers.suffixes import SUFFIXES as SUFFIXES
+from irrflow.readers.suffixes import maker_of
 from irrflow.readers.tools import (
     argilla,
     boris,
@@ -56,7 +58,7 @@ from irrflow.settings.reading import ReadOptions
 
 @dataclass(frozen=True)
 class Tool:
-    """A tool's own files are known by their ``suffixes``, and read by ``project``.
+    """A tool's own files are known by their suffixes, and read by ``project``.
 
     Its other exports are known by content. ``ratings`` gets all of them at once, since they share
     codes and a preset, and ``spans`` one at a time. A table of ``events`` is known by its header.
@@ -69,7 +71,6 @@ class Tool:
     spans: Callable[[Source, ReadOptions], list[Export]] | None = None
     is_header: Callable[[list[str]], bool] = lambda _: False
     events: Callable[[Table, ReadOptions], list[Export]] | None = None
-    suffixes: tuple[str, ...] = ()
     project: Callable[[Origin, bytes, ReadOptions], list[Export]] | None = None
     refusal: tuple[str, str] | None = None
 
@@ -80,16 +81,14 @@ TOOLS = (
         boris.NAME,
         is_header=boris_exports.is_header,
         events=boris_exports.read,
-        suffixes=(".boris", ".boris.gz"),
         project=boris.read,
     ),
-    Tool(brat.NAME, suffixes=(".ann",), project=brat.read),
+    Tool(brat.NAME, project=brat.read),
     Tool(covidence.NAME, covidence.recognises, covidence.read),
     Tool(
         datavyu.NAME,
         is_header=datavyu.is_header,
         events=datavyu.read_table,
-        suffixes=(".opf",),
         project=datavyu.read,
     ),
     Tool("Dedoose", unread.is_dedoose, refusal=unread.DEDOOSE),
@@ -98,7 +97,6 @@ TOOLS = (
         elan.NAME,
         is_header=elan_exports.is_header,
         events=elan_exports.read,
-        suffixes=(".eaf",),
         project=elan.read,
     ),
     Tool(google_forms.NAME, google_forms.recognises, google_forms.read),
@@ -108,24 +106,16 @@ TOOLS = (
     Tool(microsoft_forms.NAME, microsoft_forms.recognises, microsoft_forms.read),
     Tool(mturk.NAME, mturk.recognises, mturk.read),
     Tool(noldus.NAME, is_header=noldus.is_header, events=noldus.read),
-    Tool(praat.NAME, suffixes=(".textgrid",), project=praat.read),
+    Tool(praat.NAME, project=praat.read),
     Tool(prodigy.NAME, prodigy.recognises, prodigy.read, prodigy.read_spans),
     Tool(qualtrics.NAME, qualtrics.recognises, qualtrics.read),
     Tool(rayyan.NAME, rayyan.recognises, rayyan.read),
     Tool(redcap.NAME, redcap.recognises, redcap.read),
-    Tool(refi.NAME, suffixes=(".qdpx", ".qde"), project=refi.read),
+    Tool(refi.NAME, project=refi.read),
     Tool("Taguette", unread.is_taguette, refusal=unread.TAGUETTE),
     Tool(zooniverse.NAME, zooniverse.recognises, zooniverse.read),
 )
-SUFFIXES = frozenset((*opening.SUFFIXES, *(suffix for tool in TOOLS for suffix in tool.suffixes)))
-
-
-def is_export(name: str) -> bool:
-    return name.lower().endswith(tuple(SUFFIXES))
-
-
-def _maker_of(path: Path) -> Tool | None:
-    return next((tool for tool in TOOLS if path.name.lower().endswith(tool.suffixes)), None)
+_PROJECT_READERS = {tool.name: tool.project for tool in TOOLS if tool.project}
 
 
 def _tool_of(source: Source, options: ReadOptions) -> Tool | None:
@@ -162,7 +152,7 @@ def as_tables(sources: Sequence[Source], options: ReadOptions) -> list[Table]:
 def holds_segments(files: Mapping[str, Path], options: ReadOptions) -> bool:
     """Decide by names and options alone, without opening a file."""
     is_told = bool(options.bin or options.onset or options.unit)
-    return any(is_told or _maker_of(path) for path in files.values())
+    return any(is_told or maker_of(path.name) for path in files.values())
 
 
 def study_segments(file_sets: Sequence[FileSet]) -> Segments:
@@ -200,9 +190,9 @@ def _exports(files: Mapping[str, Path], options: ReadOptions) -> list[Export]:
     texts = {path.with_suffix(".txt") for path in files.values() if path.suffix == ".ann"}
     for file, path in files.items():
         with problems.collecting():
-            if (maker := _maker_of(path)) and maker.project:
-                opened = opening.opened(path, file, may_be_empty=maker.name == brat.NAME)
-                exports += maker.project(*opened, options)
+            if maker := maker_of(path.name):
+                opened = opening.opened(path, file, may_be_empty=maker == brat.NAME)
+                exports += _PROJECT_READERS[maker](*opened, options)
             elif path not in texts:
                 exports += (e for one in _sources(path, file, options) for e in _read(one, options))
         if problems and problems[-1].choices:  # its answer will serve the other files too
