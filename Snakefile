@@ -5,6 +5,7 @@ from irrflow.workflow import steps
 from irrflow.workflow.hooks import end_in_failure, open_study, step, withdraw_outdated
 
 STUDY, HAS_PANGO = open_study(workflow)
+PDF = ["results/report.pdf"] if HAS_PANGO else []
 
 
 rule all:
@@ -13,7 +14,7 @@ rule all:
         "results/report.docx",
         "results/reliability.json",
         "results/subset/reliability_items.csv",
-        ["results/report.pdf"] if HAS_PANGO else [],
+        PDF,
         FINAL_FILES if STUDY.settles else [],
 
 

@@ -10,7 +10,6 @@ from commands import command, edit, estimate, results
 from pypdf import PdfReader
 from support import EXPORTS, HAS_PANGO, ROOT, needs_pango, needs_shared
 
-REPORT = {"report", "report_pdf"} if HAS_PANGO else {"report"}
 WRITTEN = ("reliability.json", "report.html", "report.pdf" if HAS_PANGO else "manuscript.html")
 
 
@@ -67,7 +66,7 @@ def test_an_edited_export_reruns_everything_even_with_an_old_time_stamp(study):
     edit(export, "solitary", "parallel")
     os.utime(export, (0, 0))
 
-    assert pending(study).keys() == {"ingest", "subset", "estimate", "flag", *REPORT}
+    assert pending(study).keys() == {"ingest", "subset", "estimate", "flag", "report"}
 
 
 @pytest.mark.parametrize(
@@ -82,7 +81,7 @@ def test_an_edited_export_reruns_everything_even_with_an_old_time_stamp(study):
 def test_a_changed_setting_reruns_only_what_depends_on_it(study, old, new, jobs):
     edit(study / "config/config.yaml", old, new)
 
-    assert pending(study) == jobs | dict.fromkeys(REPORT, 1)
+    assert pending(study) == jobs | {"report": 1}
 
 
 @needs_pango
@@ -97,11 +96,22 @@ def test_a_labs_own_template_reruns_only_the_report_and_reaches_no_file(study):
         f'body {{}} </style><link rel="stylesheet" href="{(study / "secret.css").as_uri()}"><style>'
     )
 
-    assert pending(study).keys() == REPORT
+    assert pending(study) == {"report": 1}
     command("run", "--study", study)
     first_page = PdfReader(study / "results/report.pdf").pages[0].extract_text()
     assert "In our words." in first_page
     assert "LEAKED" not in first_page
+
+
+def test_a_template_that_fails_while_the_pdf_is_being_set_leaves_no_pdf(study):
+    (study / "templates/lab").mkdir(parents=True)
+    (study / "templates/lab/page.html").write_text("{{ no_such_value }}")
+
+    said = command("run", "--study", study, status=2).stderr
+
+    assert "A template fails" in said
+    assert "Traceback" not in said
+    assert not list((study / "results").glob("re*.*"))
 
 
 @pytest.mark.parametrize(

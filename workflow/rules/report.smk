@@ -1,5 +1,5 @@
 rule report:
-    """Build the manuscript once, and write it for print and for Word, with the lab's report."""
+    """Build the manuscript once, and write it as PDF and for Word, with the lab's report."""
     input:
         findings=expand(rules.flag.output.findings, variable=STUDY.names),
         ratings=rules.ingest.output.ratings,
@@ -11,6 +11,7 @@ rule report:
     output:
         html="results/report.html",
         manuscript="results/manuscript.html",
+        pdf=PDF,
         docx="results/report.docx",
         json="results/reliability.json",
         tables=directory("results/tables"),
@@ -30,19 +31,3 @@ rule report:
     run:
         with step("Writing the report", log):
             steps.report(input, params, output)
-
-
-rule report_pdf:
-    """Typeset the manuscript. This rule alone needs Pango."""
-    input:
-        manuscript=rules.report.output.manuscript,
-    output:
-        pdf="results/report.pdf",
-    log:
-        "results/logs/report_pdf.log",
-    resources:
-        mem_mb=2000,
-        runtime=10,
-    run:
-        with step("Typesetting the PDF", log):
-            steps.report_pdf(input, output)

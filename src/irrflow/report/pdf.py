@@ -1,11 +1,13 @@
 """Typesetting the manuscript with WeasyPrint."""
 
+import atexit
 import gc
 import io
 import os
 import re
 from base64 import b64encode
 from contextlib import redirect_stderr, redirect_stdout
+from functools import cache
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -76,7 +78,11 @@ def as_pdf(html: str, overrides: Path) -> bytes:
     os.environ.setdefault(
         "SOURCE_DATE_EPOCH", "0"
     )  # or the embedded fonts would carry the time of day
-    pdf = HTML(string=html, url_fetcher=Fetcher(allowed_protocols=["data"])).write_pdf()
-    # WeasyPrint deletes its temporary fonts only when collected, and commands do not collect at exit.
-    gc.collect()
-    return pdf
+    _collect_at_exit()
+    return HTML(string=html, url_fetcher=Fetcher(allowed_protocols=["data"])).write_pdf()
+
+
+@cache
+def _collect_at_exit() -> None:
+    """WeasyPrint deletes its temporary fonts only when they are collected."""
+    atexit.register(gc.collect)

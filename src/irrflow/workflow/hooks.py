@@ -12,7 +12,7 @@ from filelock import FileLock, Timeout
 from irrflow import storage
 from irrflow.garbage import collect_rarely
 from irrflow.model.errors import InputError, Problem
-from irrflow.report.pdf import PANGO_ADVICE, has_pango
+from irrflow.report.pdf import PANGO_ADVICE
 from irrflow.settings.problems import as_text, in_the_config
 from irrflow.workflow import disk
 from irrflow.workflow.freshness import (
@@ -23,6 +23,7 @@ from irrflow.workflow.freshness import (
     withdraw_report,
 )
 from irrflow.workflow.parameters import Parameters, parameters
+from irrflow.workflow.typesetter import typesetter
 
 BAD_INPUT = 2
 _MENDABLE = (InputError, OSError, MemoryError)
@@ -66,14 +67,14 @@ def open_study(workflow: Any) -> tuple[Parameters, bool]:
             discard_unknown_results()
             withdraw_incomplete()
         study = parameters(Path(), other_config, dict(settings.config))
-        can_typeset = not workflow.is_main_process or has_pango()
+        can_typeset = typesetter().has_pango()
     except _MENDABLE as error:
         if is_real_run:
             withdraw_report()
             withdraw_final_data()
         listener.say(as_text(_explained(error), in_the_config))
         raise SystemExit(BAD_INPUT) from None
-    if not can_typeset:
+    if workflow.is_main_process and not can_typeset:
         listener.say(PANGO_ADVICE)
     listener.study, listener.workflow = study, workflow
     return study, can_typeset
@@ -132,5 +133,5 @@ def withdraw_outdated(workflow: Any) -> None:
     to_run = {job.rule.name for job in workflow.dag.needrun_jobs()}
     if "settle" in to_run:
         withdraw_final_data()
-    if to_run - {"all", "report", "report_pdf"}:
+    if to_run - {"all", "report"}:
         withdraw_report()

@@ -13,6 +13,7 @@ from irrflow.model.errors import InputError
 from irrflow.settings.file import required_config
 from irrflow.workflow import disk, freshness, hooks
 from irrflow.workflow.parameters import parameters
+from irrflow.workflow.typesetter import typesetter
 
 MOST_CORES = 4
 
@@ -40,6 +41,7 @@ def run(
 
 
 def _snakemake(options: Sequence[str], *, is_quiet: bool) -> None:
+    typesetter()
     log = io.StringIO()
     with ExitStack() as stack:
         if is_quiet:

@@ -5,7 +5,9 @@
 
 import json
 import platform
+from contextlib import ExitStack
 from dataclasses import replace
+from functools import partial
 from importlib.metadata import version
 from itertools import chain, compress, repeat
 from pathlib import Path
@@ -20,13 +22,13 @@ from irrflow.model.results import FORMAT, SampleCheck, StudyResult, VariableResu
 from irrflow.pipeline import settling, stages, waiting
 from irrflow.pipeline.anonymity import aliases, anonymous_sources, renamed, with_aliases
 from irrflow.pipeline.study import frame_in_use, ingest_study
-from irrflow.report.pdf import as_pdf
-from irrflow.report.publish import publish
+from irrflow.report.publish import Publication, publish
 from irrflow.report.spreadsheet import as_csv
 from irrflow.settings.analysis import Analysis, Criteria
 from irrflow.settings.config import Config
 from irrflow.settings.report import ReportSettings
 from irrflow.workflow import freshness, ratings_file
+from irrflow.workflow.typesetter import typesetter
 
 HERE = Path()
 OWN_TEMPLATES = Path("templates")
@@ -103,6 +105,17 @@ def report(inputs: Any, params: Any, outputs: Any) -> None:
         for ratings, variable in zip(variables, result.variables, strict=True)
     ]
     publication = publish(result, views, ReportSettings(**params.settings), OWN_TEMPLATES)
+    with ExitStack() as meanwhile:
+        for path in outputs.pdf:
+            save = partial(storage.write, path)
+            meanwhile.enter_context(
+                typesetter().setting(publication.manuscript, OWN_TEMPLATES, save)
+            )
+        _save(publication, outputs)
+        storage.write(outputs.json, storage.to_json(result, indent=1))
+
+
+def _save(publication: Publication, outputs: Any) -> None:
     in_folders = {
         Path(folder, name): content
         for folder, files in (
@@ -120,12 +133,6 @@ def report(inputs: Any, params: Any, outputs: Any) -> None:
     storage.write(outputs.manuscript, publication.manuscript)
     storage.write(outputs.docx, publication.word)
     storage.write(outputs.html, publication.lab_report)
-    storage.write(outputs.json, storage.to_json(result, indent=1))
-
-
-def report_pdf(inputs: Any, outputs: Any) -> None:
-    manuscript = Path(inputs.manuscript).read_bytes().decode()
-    storage.write(outputs.pdf, as_pdf(manuscript, OWN_TEMPLATES))
 
 
 def _cycle(inputs: Any, params: Any) -> Cycle:
