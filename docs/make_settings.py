@@ -5,7 +5,7 @@ from pathlib import Path
 
 from typer.main import get_command
 
-from irrflow.cli import app
+from irrflow.cli import application
 from irrflow.notation.statistics import STATISTICS
 from irrflow.settings.config import SECTIONS, Config, Variable
 from irrflow.settings.options import OPTIONS, flag
@@ -37,7 +37,7 @@ TITLES = {"Top level": ("", Config), "Under each of `variables`": ("variables.",
 }
 ON_THE_COMMAND_LINE = {
     parameter.name.replace("__", ".")
-    for command in get_command(app).commands.values()
+    for command in get_command(application()).commands.values()
     for parameter in command.params
 } & OPTIONS.keys()
 

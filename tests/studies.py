@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 from typer.testing import CliRunner
 
-from irrflow.cli import app
+from irrflow.cli import application
 from irrflow.cli.questions import as_json
 from irrflow.model.errors import InputError
 
@@ -213,7 +213,7 @@ def seeded(*key):
 
 def check(*arguments):
     """Run the command in this process, and return what it prints as JSON."""
-    done = CliRunner().invoke(app, ["check", *map(str, arguments), "--json"])
+    done = CliRunner().invoke(application(), ["check", *map(str, arguments), "--json"])
     if isinstance(done.exception, InputError):
         return json.loads(as_json(done.exception))
     assert done.exit_code in (0, 2), done.exception

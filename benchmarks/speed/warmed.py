@@ -8,7 +8,7 @@ import io
 import resource
 import sys
 
-from irrflow.cli import app
+from irrflow.cli import application
 
 
 def seconds() -> float:
@@ -19,5 +19,5 @@ def seconds() -> float:
 for folder in sys.argv[1:3]:
     with contextlib.chdir(folder), contextlib.redirect_stdout(io.StringIO()):
         start = seconds()
-        app(sys.argv[3:], standalone_mode=False)
+        application()(sys.argv[3:], standalone_mode=False)
 print(seconds() - start)

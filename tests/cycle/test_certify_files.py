@@ -7,7 +7,7 @@ import pytest
 from commands import command, results
 from typer.testing import CliRunner
 
-from irrflow.cli import app
+from irrflow.cli import application
 
 KEY = {f"T{number:02}": "xy"[number % 2] for number in range(30)}
 OPPOSITE = {"x": "y", "y": "x"}
@@ -227,7 +227,7 @@ def test_each_file_is_opened_once(study, opened):
     write(study / "Ana.csv", "item,a", KEY.items())
     arguments = [str(study / "Ana.csv"), "--key", str(study / "key.csv"), "--study", str(study)]
 
-    done = CliRunner().invoke(app, ["certify", *arguments, "--level", "a=nominal"])
+    done = CliRunner().invoke(application(), ["certify", *arguments, "--level", "a=nominal"])
 
     assert (done.exit_code, sorted(opened)) == (1, ["Ana.csv", "key.csv"])
 

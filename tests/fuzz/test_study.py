@@ -10,7 +10,7 @@ from mutations import SCRAPS, mutated, words
 from rich.console import Console
 
 from irrflow.assess.drift import watch
-from irrflow.cli import app, terminal
+from irrflow.cli import application, terminal
 from irrflow.cycle import records
 from irrflow.cycle.roster import current_roster
 from irrflow.model.cycle import Draw
@@ -46,7 +46,7 @@ def quiet():
 
 
 def irrflow(*arguments):
-    app(list(arguments), standalone_mode=False)
+    application()(list(arguments), standalone_mode=False)
 
 
 def edit_sheet(path, change):

@@ -8,7 +8,7 @@ import pytest
 from support import ROOT
 from typer.testing import CliRunner
 
-from irrflow.cli import app
+from irrflow.cli import application
 from irrflow.readers.read import read
 from irrflow.settings.file import load_config
 
@@ -35,7 +35,7 @@ def test_command_and_config_read_three_items_by_two_raters(layout, tmp_path, mon
     (tmp_path / "config.yaml").write_text(block(section, "yaml"), encoding="utf-8")
 
     run = CliRunner().invoke(
-        app, [*shlex.split(block(section, "sh"))[1:], "--json"], catch_exceptions=False
+        application(), [*shlex.split(block(section, "sh"))[1:], "--json"], catch_exceptions=False
     )
     config = load_config(tmp_path / "config.yaml", "config.yaml")
     configured = read({name: tmp_path / name for name in config.files}, config).settled()

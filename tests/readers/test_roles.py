@@ -16,7 +16,7 @@ from studies import answering, check, written
 from support import ROOT, read_files
 from typer.testing import CliRunner
 
-from irrflow.cli import app
+from irrflow.cli import application
 from irrflow.readers.files import expand
 from irrflow.readers.formats import limits
 
@@ -153,7 +153,7 @@ def test_a_trainee_who_sorted_the_rows_is_matched_by_the_text(tmp_path, monkeypa
     shutil.copytree(DATA / "sorted-without-id/cert", tmp_path, dirs_exist_ok=True)
     monkeypatch.chdir(tmp_path)
 
-    done = CliRunner().invoke(app, ["certify", "ben.csv", "--key", "key.csv", "--json"])
+    done = CliRunner().invoke(application(), ["certify", "ben.csv", "--key", "key.csv", "--json"])
 
     (coder,) = json.loads(done.stdout)["coders"]
     assert coder["verdict"] == "pass"

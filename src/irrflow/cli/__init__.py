@@ -1,27 +1,24 @@
-"""The command-line door. Each command imports its work late, so that start-up stays quick."""
+"""The command-line door. Only the command that is run is loaded, and it imports its work late."""
 
 import io
 import sys
+from collections.abc import Sequence
+from importlib import import_module
 
 import typer
 
 from irrflow import __version__
-from irrflow.cli import questions, terminal
-from irrflow.cli.certify import certify
-from irrflow.cli.check import check
-from irrflow.cli.consensus import consensus
-from irrflow.cli.init import init
-from irrflow.cli.plan import plan
-from irrflow.cli.run import run
-from irrflow.cli.sample import sample
-from irrflow.cli.serve import serve
-from irrflow.cli.table import table
 from irrflow.model.errors import InputError, Problem
-from irrflow.settings import problems
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for command in (check, init, run, plan, certify, sample, consensus, table, serve):
-    app.command()(command)
+COMMANDS = ("check", "init", "run", "plan", "certify", "sample", "consensus", "table", "serve")
+
+
+def application(commands: Sequence[str] = COMMANDS) -> typer.Typer:
+    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+    app.callback()(irrflow)
+    for name in commands:
+        app.command()(getattr(import_module(f"irrflow.cli.{name}"), name))
+    return app
 
 
 def _show_version(wanted: bool) -> None:
@@ -30,7 +27,6 @@ def _show_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def irrflow(
     version: bool = typer.Option(
         False, "--version", callback=_show_version, is_eager=True, help="Show the version."
@@ -48,11 +44,13 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     try:
-        app()
+        application([name for name in sys.argv[1:2] if name in COMMANDS] or COMMANDS)()
     except InputError as error:
         _refuse(error)
     except SystemExit as ending:
         if ending.code == 2 and "--json" in sys.argv:  # the library has said what, on stderr
+            from irrflow.cli import questions
+
             problem = Problem("An option is unknown, missing or wrong.", "See --help.")
             print(questions.as_json(InputError(problem)))
         raise
@@ -63,6 +61,9 @@ def main() -> None:
 
 
 def _refuse(error: InputError) -> None:
+    from irrflow.cli import questions, terminal
+    from irrflow.settings import problems
+
     takes_settings = {"check", "init", "certify"} & set(sys.argv[1:2])
     typed = problems.on_the_command_line if takes_settings else problems.in_the_config
     terminal.complain(problems.as_text(error, typed))

@@ -34,7 +34,7 @@ def run(
     if (snakemake_options and not strict) or not (results / "reliability.json").exists():
         return
     from irrflow import storage
-    from irrflow.cli.summary import show_verdicts
+    from irrflow.cli.verdicts import show_verdicts
     from irrflow.model.results import StudyResult
 
     result = storage.load(StudyResult, results / "reliability.json")

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from irrflow.cycle.attempts import current_roster
+from irrflow.cycle import sheet_files
+from irrflow.cycle.roster import current_roster
 from irrflow.locations import BUNDLE, PACKAGE, TEMPLATES
 from irrflow.model.cycle import Cycle
-from irrflow.pipeline import settling
-from irrflow.pipeline.study import rating_files, subset_files
+from irrflow.pipeline.study_files import rating_files, subset_files, wants_final_data
 from irrflow.readers.formats import limits
 from irrflow.report.filenames import slugs
 from irrflow.settings.analysis import Analysis, Criteria
@@ -99,8 +99,8 @@ def parameters(
         n_watched=len(config.variables) if config.drift.by else 0,
         criteria={slug: config.criteria(name).model_dump() for slug, name in names.items()},
         roster=to_json(Cycle(current_roster(study, config), config.certification.passes)).decode(),
-        decisions=Files.of(settling.sheet_paths(study), study),
-        settles=settling.is_wanted(study, config),
+        decisions=Files.of(sheet_files.for_consensus(study), study),
+        settles=wants_final_data(study, config),
         settle=config.model_dump(mode="json", exclude={"study", "report"}, exclude_unset=True)
         | {"report": {"anonymous": config.report.anonymous}},
         reporting=config.reporting().model_dump(),

@@ -6,10 +6,6 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from fnmatch import fnmatchcase
 
-import numpy as np
-
-from irrflow.model.ratings import Ints
-
 # What R, pandas, Excel, SQL and SPSS write for an empty cell.
 MISSING = frozenset({"na", "n/a", "nan", "#n/a", "null", "#null!", "<na>", "."})
 # No label holds this mark, whereas any punctuation may be part of one.
@@ -50,12 +46,6 @@ def natural_key(text: str) -> tuple[list[tuple[int, float, str]], str]:
         return [(0, float(text), "")], text
     parts = filter(None, _DIGITS.split(text.casefold()))
     return [(0, float(part), "") if part.isdecimal() else (1, 0, part) for part in parts], text
-
-
-def in_natural_order(names: list[str]) -> tuple[list[str], Ints]:
-    """Return the names in natural order, and the place that each has there."""
-    order = sorted(range(len(names)), key=lambda number: natural_key(names[number]))
-    return [names[number] for number in order], np.argsort(order)
 
 
 def wildcard(pattern: str) -> Callable[[str], bool]:

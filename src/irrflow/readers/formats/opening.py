@@ -8,14 +8,9 @@ from irrflow.readers.formats.labelled import read_labelled
 from irrflow.readers.formats.records import Records, lists_within, read_records
 from irrflow.readers.formats.table import Grid, Origin, Table, chosen_sheets
 from irrflow.readers.formats.text import read_delimited, with_encoding
+from irrflow.readers.suffixes import LABELLED, RECORDS, WORKBOOKS
 from irrflow.settings.reading import ReadOptions
 
-LABELLED = (".sav", ".zsav", ".dta")
-WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".ods")
-JSON = (".json", ".jsonl", ".ndjson")
-RECORDS = (*JSON, ".ris")
-# An xls file is known by its first bytes, since many programs give that name to delimited text.
-SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".xls", *WORKBOOKS, *LABELLED, *RECORDS)
 _ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _AS_TABLE = "Export the table of ratings from it as CSV or xlsx."
 # What a file is, its suffixes and first bytes, and how to get the ratings out of it.

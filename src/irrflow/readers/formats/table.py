@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from irrflow.model.errors import InputError, Problem, closest, listed, quoted
 from irrflow.model.ratings import Bools, Ints
 from irrflow.readers.formats import limits
-from irrflow.readers.formats.labels import fold, wildcard
+from irrflow.readers.formats.labels import fold, natural_key, wildcard
 from irrflow.settings.options import option
 
 # Two batches stay under the garbage collector's threshold of 700 objects. Above it, each full
@@ -119,6 +119,12 @@ def columns_of(rows: Iterable[Sequence[str]], file: str) -> tuple[list[Column], 
         for codes, index in zip(parts, indexes, strict=True)
     ]
     return columns, np.concatenate(lengths)
+
+
+def in_natural_order(names: list[str]) -> tuple[list[str], Ints]:
+    """Return the names in natural order, and the place that each has there."""
+    order = sorted(range(len(names)), key=lambda number: natural_key(names[number]))
+    return [names[number] for number in order], np.argsort(order)
 
 
 @dataclass(frozen=True, slots=True)

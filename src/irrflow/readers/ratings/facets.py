@@ -7,8 +7,8 @@ from dataclasses import replace
 import numpy as np
 
 from irrflow.model.ratings import Ints
-from irrflow.readers.formats.labels import in_natural_order, label_key, tidy
-from irrflow.readers.formats.table import Column
+from irrflow.readers.formats.labels import label_key, tidy
+from irrflow.readers.formats.table import Column, in_natural_order
 from irrflow.readers.ratings.entries import UNSTATED, Entries
 from irrflow.readers.ratings.identity import commonest
 from irrflow.readers.ratings.periods import occasions_in_order

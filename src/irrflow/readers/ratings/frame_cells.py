@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from irrflow.model.errors import InputError, Problem, listed, quoted
 from irrflow.model.ratings import Bools, Ints
 from irrflow.readers.formats.cells import cell_text
-from irrflow.readers.formats.labels import in_natural_order
+from irrflow.readers.formats.table import in_natural_order
 from irrflow.readers.ratings.alike_rows import factorized
 
 

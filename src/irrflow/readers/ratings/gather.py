@@ -11,8 +11,8 @@ from irrflow.model.errors import Problem, Problems, listed, quoted
 from irrflow.model.estimate import Finding
 from irrflow.model.ratings import Bools, Ints
 from irrflow.readers.formats import limits
-from irrflow.readers.formats.labels import fold, in_natural_order, label_key, tidy
-from irrflow.readers.formats.table import Column, Table
+from irrflow.readers.formats.labels import fold, label_key, tidy
+from irrflow.readers.formats.table import Column, Table, in_natural_order
 from irrflow.readers.ratings import conditions, identity, item_ids
 from irrflow.readers.ratings.entries import Entries, Place
 from irrflow.readers.ratings.facets import Facet, with_blank, with_first
