@@ -48,16 +48,19 @@ class Catalogue:
     def details(self) -> set[str]:
         """The names of the tables that a journal would not print."""
         usual = {"main", *DEFAULT_APPENDICES}
-        made = ((spec, self._table(spec)) for spec in _SPECS)
-        return {one.name for spec, one in made if not (spec.place in usual and spec.fits(one))}
+        return {
+            self._table(spec).name
+            for spec in _SPECS
+            if not (spec.place in usual and spec.fits(self.inside))
+        }
 
     def printed(self, place: str) -> list[PrintedTable]:
         made = (
-            (spec, spec.make(self.outside) if spec.names_people else self._table(spec))
+            spec.make(self.outside) if spec.names_people else self._table(spec)
             for spec in _SPECS
-            if spec.place == place
+            if spec.place == place and spec.fits(self.outside)
         )
-        return [table for spec, table in made if spec.fits(table)]
+        return [table for table in made if table.n_rows]
 
     def lab_figures(self, index: int) -> list[Figure]:
         canvas, result = figures.Canvas(self.inside, self.templates), self.inside.variables[index]

@@ -14,21 +14,21 @@ from irrflow.report.document import Figure
 from irrflow.report.figures.shaping import with_shaped_labels
 from irrflow.report.fragments import as_fragments
 from irrflow.report.pdf import with_fonts
-from irrflow.report.table_layout import fit
+from irrflow.report.table_layout import SIZES, fit
 from irrflow.report.tables import exports
 from irrflow.report.text import printable
 from irrflow.settings.report import ReportSettings
 
 
 class Publication:
-    """The ``manuscript`` is ready at once, so that it can be typeset while the rest is made.
+    """``for_pdf`` is ready at once, so that it can be typeset while the rest is made.
 
-    The dictionaries are by file name.
+    It is the ``manuscript`` with its fonts named and not yet embedded. The dictionaries are by file name.
     """
 
     @templates.explained()
     def __init__(self, catalogue: Catalogue, overrides: Path | None) -> None:
-        self._catalogue = catalogue
+        self._catalogue, self._overrides = catalogue, overrides
         self._document = document = manuscript.build(catalogue)
         shaped = [
             with_shaped_labels(one) if isinstance(one, Figure) else one
@@ -37,9 +37,14 @@ class Publication:
         for_print = catalogue.templates.get_template("manuscript/page.html").render(
             document=replace(document, appendices=shaped),
             fit=partial(fit, paper=document.paper),
+            sizes=SIZES,
             as_lines=None,  # a study's copy of the first release's templates asks for it
         )
-        self.manuscript = with_fonts(printable(for_print), overrides)
+        self.for_pdf = printable(for_print)
+
+    @cached_property
+    def manuscript(self) -> str:
+        return with_fonts(self.for_pdf, self._overrides)
 
     @cached_property
     def word(self) -> bytes:

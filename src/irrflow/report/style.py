@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cache
 
 from markupsafe import Markup, escape
 
@@ -15,6 +16,7 @@ _BARE_POINT = re.compile(r"(?<!\d)\.(?=\d)")
 _ICC_FORM = re.compile(r"ICC\((.*?)\)")
 
 
+@cache
 def symbol(statistic: str) -> Markup:
     about = STATISTICS[statistic]
     letter = Markup(about.symbol.replace(",k)", ",<i>k</i>)"))
@@ -71,6 +73,15 @@ class Style:
         if self.is_ama:
             interval = interval.strip("[]").replace(", ", " to ")
         return self._zeroed(value), self._zeroed(interval) or DASH
+
+    def labelled_cells(
+        self, estimate: Estimate | None, standard: float | None = None
+    ) -> tuple[Text, str]:
+        """Return κ = .68 and its interval, for a column that holds several statistics."""
+        value, interval = self.cells(estimate, standard)
+        if estimate is None or value == DASH:
+            return DASH, DASH
+        return symbol(estimate.statistic) + f" = {value}", interval
 
     def statistics(
         self, estimate: Estimate, standard: float | None = None, *, with_p: bool = False

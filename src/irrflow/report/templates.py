@@ -1,6 +1,6 @@
 """The Jinja environment. A study's own ``templates`` folder goes before the package's."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -13,18 +13,26 @@ from irrflow.report.text import unbroken
 
 
 def environment(overrides: Path | None) -> Environment:
-    """Sandboxed, because a study folder with its templates may come from someone else."""
-    folders = [TEMPLATES] if overrides is None else [overrides, TEMPLATES]
-    jinja = SandboxedEnvironment(
-        loader=FileSystemLoader(folders),
+    """A study's own templates run in a sandbox, because its folder may come from someone else."""
+    own = [overrides] if overrides and overrides.is_dir() else []
+    jinja = (SandboxedEnvironment if own else Environment)(
+        loader=FileSystemLoader([*own, TEMPLATES]),
+        # Each is compiled for a single run, so neither of these would repay its time.
+        auto_reload=False,
+        optimized=False,
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    jinja.filters["unbroken"] = unbroken
+    jinja.filters |= {"unbroken": unbroken, "dots": _dots}
     return jinja
+
+
+def _dots(points: Iterable[tuple[float, float]]) -> str:
+    """Return an SVG path of strokes of no length: hundreds of circles would be slow to typeset."""
+    return "".join(f"M{across} {down}h.01" for across, down in points)
 
 
 @contextmanager

@@ -19,16 +19,13 @@ class TableSpec:
     """Every table is on the lab's page and in a CSV file; ``place`` is where the manuscript has it.
 
     A table that ``names_people``, or holds anything else for the lab alone, is made a second
-    time for the manuscript. One that has over ``most_rows`` is not printed.
+    time for the manuscript, which has a table only if it ``fits``.
     """
 
     make: Callable[[ReportContext], PrintedTable]
     place: Appendix | Literal["main", "lab"]
     names_people: bool = False
-    most_rows: int | None = None
-
-    def fits(self, table: PrintedTable) -> bool:
-        return 0 < table.n_rows <= (self.most_rows or table.n_rows)
+    fits: Callable[[ReportContext], bool] = lambda _: True
 
 
 @dataclass(frozen=True, slots=True)

@@ -21,7 +21,7 @@ BETWEEN_RATERS = Topic(
         TableSpec(raters.code_use, "contingency", names_people=True),
         TableSpec(raters.code_bias, "raters", names_people=True),
         TableSpec(raters.scores, "raters", names_people=True),
-        TableSpec(raters.pairs, "raters", names_people=True, most_rows=45),
+        TableSpec(raters.pairs, "raters", names_people=True, fits=raters.has_few_pairs),
         TableSpec(units.matched_events, "events", names_people=True),
         TableSpec(units.matched_spans, "events", names_people=True),
         TableSpec(units.totals, "events"),

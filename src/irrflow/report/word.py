@@ -7,7 +7,6 @@ from typing import Any
 from xml.sax.saxutils import escape
 
 import docx
-import resvg_py
 from docx.enum.style import WD_STYLE_TYPE
 from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.oxml import parse_xml
@@ -72,12 +71,9 @@ def _set_up(word: Any, paper: str, title: str) -> None:
     section.left_margin = section.right_margin = section.top_margin = section.bottom_margin = (
         Inches(1)
     )
+    built_in = {style.name: style for style in word.styles}
     for name, (font, paragraph) in _STYLES.items():
-        style = (
-            word.styles[name]
-            if name in word.styles
-            else word.styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
-        )
+        style = built_in.get(name) or word.styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
         for theme_font in style.element.findall(f".//{qn('w:rFonts')}"):
             theme_font.getparent().remove(theme_font)
         style.font.color.rgb = RGBColor(0, 0, 0)
@@ -149,6 +145,8 @@ def _display(word: Any, block: PrintedTable | Figure, paper: str) -> None:
 
 def _png(figure: Figure) -> bytes:
     """Word's support for SVG varies, so it gets 216 dots per inch."""
+    import resvg_py
+
     needs_other_scripts = any(
         ord(character) > 0x52F and character not in "−–—‘’“”…" for character in figure.svg
     )

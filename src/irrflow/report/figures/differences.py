@@ -73,13 +73,12 @@ def bland_altman(
         names = [context.team[name] for name in plot.pair or ()]
         y_title = " − ".join(names) or context.say("figure.difference_axis").striptags()
         y_lines = wrapped(y_title, 212)
-        means, differences = plot.points.T.tolist()
-        y = Axis.around([*differences, *plot.limits, 0], 222, 10)
+        means, differences = plot.points.T
+        y = Axis.around([differences.min(), differences.max(), *plot.limits, 0], 222, 10)
         left = LINE * len(y_lines) + text_width([label for _, label in y.ticks()]) + 14
         limits = [(y(limit), numbers.number(limit, places)) for limit in plot.limits]
-        x = Axis.around(
-            means, round(left), round(WIDTH - 22 - text_width([text for _, text in limits]))
-        )
+        right = WIDTH - 22 - text_width([text for _, text in limits])
+        x = Axis.around([means.min(), means.max()], round(left), round(right))
         yield canvas.draw(
             "bland_altman",
             f"{slug}_bland_altman" + f"_{number}" * bool(number),
@@ -93,7 +92,7 @@ def bland_altman(
             260,
             x=x,
             y=y,
-            points=[(x(mean), y(gap)) for mean, gap in zip(means, differences, strict=True)],
+            points=list(zip(x.positions(means), y.positions(differences), strict=True)),
             limits=limits,
             y_title=y_title,
             y_lines=y_lines,

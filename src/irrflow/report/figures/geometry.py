@@ -6,6 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
+import numpy as np
+
+from irrflow.model.ratings import Floats
 from irrflow.notation import numbers
 from irrflow.report.typeface import sans_ems
 
@@ -39,6 +42,10 @@ class Axis:
     def __call__(self, value: float) -> float:
         share = (min(max(value, self.low), self.high) - self.low) / (self.high - self.low)
         return round(self.start + share * (self.end - self.start), 1)
+
+    def positions(self, values: Floats) -> list[float]:
+        placed = np.interp(values, (self.low, self.high), (self.start, self.end))
+        return list(placed.round(1).tolist())
 
     def ticks(self, *, bounded: bool = False) -> list[tuple[float, str]]:
         places = max(0, -math.floor(math.log10(self.step) + 1e-9))

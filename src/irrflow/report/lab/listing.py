@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache, partial
 from itertools import chain, pairwise
 
 import numpy as np
@@ -110,7 +111,8 @@ def _columns(
         columns.append((title, [f"{gap:.8g}" for gap in found.gap.tolist()]))
     if view.agreement and result.ratings_per_item[1] > 2:
         shares = dict(zip(view.agreement.items, view.agreement.share.tolist(), strict=True))
-        columns.append(("Agreement (%)", [numbers.percent(shares[one], "") for one in found.items]))
+        percent = cache(partial(numbers.percent, sign=""))
+        columns.append(("Agreement (%)", [percent(shares[one]) for one in found.items]))
     return columns
 
 

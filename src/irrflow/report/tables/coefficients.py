@@ -37,12 +37,10 @@ def intervals(context: ReportContext) -> PrintedTable:
     rows = []
     for result in context.compared:
         if (one := result.headline) and one.ci:
-            value, interval = context.style.cells(one, result.standard)
             rows.append(
                 [
                     context.label(result),
-                    rich("{} = {}", symbol(one.statistic), value),
-                    interval,
+                    *context.style.labelled_cells(one, result.standard),
                     context.say(
                         f"interval_methods.{kind_of(one)}",
                         nested="clustered" in (one.ci_method or ""),

@@ -6,11 +6,11 @@ from dataclasses import replace
 
 from markupsafe import Markup
 
+from irrflow.model.estimate import Estimate
 from irrflow.model.results import BiasTest, RaterSummary, VariableResult
 from irrflow.notation import numbers
 from irrflow.report.context import ReportContext
 from irrflow.report.document import PrintedTable, Section
-from irrflow.report.style import symbol
 from irrflow.report.tables.categories import numbered_columns
 from irrflow.report.tables.parts import (
     MOST_PRINTED,
@@ -20,8 +20,9 @@ from irrflow.report.tables.parts import (
     table,
     without_last_column,
 )
-from irrflow.report.text import DASH, Text, joined, rich
+from irrflow.report.text import DASH, Text, joined
 
+MOST_PAIRS_PRINTED = 45
 _PAIR_STATISTIC = {
     "nominal": "cohen_kappa",
     "multi": "pooled_kappa",
@@ -169,19 +170,21 @@ def code_use(context: ReportContext) -> PrintedTable:
     )
 
 
+def _of_pairs(context: ReportContext, result: VariableResult) -> list[Estimate]:
+    statistic = _PAIR_STATISTIC.get(result.level or "", "lin_ccc")
+    estimates = result.estimates if len(_people(context, result)) > 2 else ()
+    return [one for one in estimates if one.statistic == statistic and one.pair]
+
+
+def has_few_pairs(context: ReportContext) -> bool:
+    return sum(len(_of_pairs(context, one)) for one in context.variables) <= MOST_PAIRS_PRINTED
+
+
 def pairs(context: ReportContext) -> PrintedTable:
     def rows(result: VariableResult) -> Iterator[Row]:
-        statistic = _PAIR_STATISTIC.get(result.level or "", "lin_ccc")
-        for one in result.estimates if len(_people(context, result)) > 2 else ():
-            if one.statistic == statistic and one.pair:
-                value, interval = context.style.cells(one)
-                shown = value if value == DASH else rich("{} = {}", symbol(statistic), value)
-                yield [
-                    " and ".join(context.team[name] for name in one.pair),
-                    f"{one.n_items:,}",
-                    shown,
-                    interval,
-                ]
+        for one in _of_pairs(context, result):
+            names = " and ".join(context.team[name] for name in one.pair or ())
+            yield [names, f"{one.n_items:,}", *context.style.labelled_cells(one)]
 
     levels = {result.level for result in context.compared if result.n_raters > 2}
     return table(

@@ -16,7 +16,7 @@ from irrflow.report.document import PrintedTable, Section
 from irrflow.report.english import capital, some
 from irrflow.report.style import symbol
 from irrflow.report.tables.parts import Row, sections, share, table
-from irrflow.report.text import DASH, Text, joined, rich
+from irrflow.report.text import DASH, Text, joined
 
 MOST_NAMED = 4
 _OWN_BANDS = ("cohen", "weighted", "fleiss", "conger", "pooled")
@@ -43,8 +43,6 @@ def _row(
     headline: Estimate | None,
     standard: float | None,
 ) -> Row:
-    value, interval = context.style.cells(headline, standard)
-    is_defined = headline is not None and value != DASH
     band = capital((headline and sentences.band_of(headline)) or DASH)
     raters = f"{counted.n_raters:,}"
     if context.has_slots and isinstance(counted, VariableResult):
@@ -54,8 +52,7 @@ def _row(
         f"{counted.n_items:,}",
         raters,
         share(agreement.estimate if agreement else None),
-        rich("{} = {}", symbol(headline.statistic), value) if headline and is_defined else DASH,
-        interval,
+        *context.style.labelled_cells(headline, standard),
         band,
     ]
 
