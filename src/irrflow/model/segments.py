@@ -63,3 +63,8 @@ class Segments:
     questions: list[Problem] = field(default_factory=list)
     key: str | None = None
     findings: list[Finding] = field(default_factory=list)
+
+    @property
+    def is_shared(self) -> bool:
+        """Whether some source has two raters."""
+        return len({source for source, _ in self.opened}) < len(self.opened)

@@ -1,7 +1,7 @@
 """Raters who are none: a copy, a hidden leftover, a standard, or what the others settled on."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from typing import Protocol
@@ -27,6 +27,8 @@ MOST_ROWS = 3000
 # How seldom a real rater would look derived before irrflow asks. A settled column mostly
 # stands last, and files and rows have no order.
 CHANCE_IF_LAST, CHANCE_IF_UNORDERED, CHANCE_OTHERWISE = 0.05, 0.008, 0.001
+# Marks, among readings × raters, the ratings that go against the others.
+Dissent = Callable[[Floats], Bools]
 
 
 class Rated(Protocol):
@@ -227,26 +229,46 @@ def _followers(names: list[str], ratings: Floats, layouts: list[Layout]) -> Iter
         yield Suspect((name,), cause, (leave_out, keep))
 
 
-def chance_of_following(ratings: Floats) -> Floats:
+def _alike(ratings: Floats) -> Ints:
+    """Count for each rating those in its row that equal it, with itself. A gap has none."""
+    alike: Ints = (ratings[:, :, None] == ratings[:, None, :]).sum(axis=2)
+    return alike
+
+
+def _stands_alone(ratings: Floats) -> Bools:
+    return np.equal(_alike(ratings), 1)
+
+
+def _is_outvoted(ratings: Floats) -> Bools:
+    alike, differ = _alike(ratings), ratings[:, :, None] != ratings[:, None, :]
+    return (alike > 0) & ((differ * alike[:, None, :]).max(axis=2, initial=0) >= alike)
+
+
+def _misses_the_mean(ratings: Floats) -> Bools:
+    others = (~np.isnan(ratings)).sum(axis=1, keepdims=True) - 1
+    mean = (np.nansum(ratings, axis=1, keepdims=True) - ratings) / others
+    places = np.array([last_place(own) for own in ratings.T])
+    return np.greater(abs(ratings - mean), places / 2 + 1e-6)
+
+
+def opposes_all(ratings: Floats) -> Bools:
+    """Mark the ratings that differ from the others' where those all agree."""
+    alike = _alike(ratings)
+    return (alike == 1) & (alike.max(axis=1) == (alike > 0).sum(axis=1) - 1)[:, None]
+
+
+def chance_of_following(
+    ratings: Floats, ways: Sequence[Dissent] = (_stands_alone, _is_outvoted, _misses_the_mean)
+) -> Floats:
     """Return for each rater who never dissents how likely that is for an equal among the others.
 
-    To dissent is to stand alone, to be outvoted, or to differ from the others' mean.
-    It is 1 for a rater who has done all three.
+    It is 1 for a rater who has dissented in each of the ``ways``.
     """
     ratings = ratings[(~np.isnan(ratings)).sum(axis=1) > 2]
     present = ~np.isnan(ratings)
     size = present.sum(axis=1, keepdims=True)
-    alike = (ratings[:, :, None] == ratings[:, None, :]).sum(axis=2)
-    differ = ratings[:, :, None] != ratings[:, None, :]
-    mean = (np.nansum(ratings, axis=1, keepdims=True) - ratings) / (size - 1)
-    places = np.array([last_place(own) for own in ratings.T])
-    ways: tuple[Bools, ...] = (
-        alike == 1,
-        present & ((differ * alike[:, None, :]).max(axis=2, initial=0) >= alike),
-        abs(ratings - mean) > places / 2 + 1e-6,
-    )
     chances = np.ones(ratings.shape[1])
-    for dissents in ways:
+    for dissents in (way(ratings) for way in ways):
         escapes = np.maximum(size - dissents.sum(axis=1, keepdims=True), 1) / size
         chance = np.where(present, escapes, 1).prod(axis=0)
         chances = np.minimum(chances, np.where(dissents.any(axis=0), 1, chance))

@@ -3,15 +3,16 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, compress
 
 import numpy as np
 
 from irrflow.model.errors import Choice, InputError, Problem, listed, quoted
 from irrflow.model.estimate import Finding
-from irrflow.model.ratings import Ratings
+from irrflow.model.ratings import Floats, Ratings
 from irrflow.model.segments import Segment, Segments
 from irrflow.readers.formats.labels import label_key, lookalikes, wildcard
+from irrflow.readers.roles.dependence import chance_of_following, opposes_all
 from irrflow.settings.options import option
 from irrflow.settings.reading import ReadOptions
 
@@ -86,13 +87,10 @@ def check_independence(variables: Sequence[Ratings], options: ReadOptions) -> No
     raters = variables[0].raters
     if not 2 < len(raters) <= LARGEST_TEAM_CHECKED:
         return
-    dissents, chances = sum(map(_lone_dissents, variables), np.zeros((2, len(raters))))
+    # Where two coders' boundaries and codes both differ, what they settle on may match neither.
+    chances = chance_of_following(np.vstack(list(map(_side_by_side, variables))), [opposes_all])
     vouched = [*options.keep_raters, *options.raters, *options.models, options.reference or ""]
-    suspects = [
-        name
-        for name, own, log_chance in zip(raters, dissents, chances, strict=True)
-        if not own and len(raters) * np.exp(log_chance) < BY_CHANCE
-    ]
+    suspects = list(compress(raters, len(raters) * chances < BY_CHANCE))
     if not suspects or any(wildcard(one)(name) for name in suspects for one in vouched):
         return
     choices = [
@@ -116,19 +114,10 @@ def check_independence(variables: Sequence[Ratings], options: ReadOptions) -> No
     )
 
 
-def _lone_dissents(ratings: Ratings) -> np.ndarray:
-    """Return each rater's dissents against all others, and the log chance of having none."""
-    size = np.bincount(ratings.item)[ratings.item]
-    _, answer, alike = np.unique(
-        ratings.item * len(ratings.categories) + ratings.value,
-        return_inverse=True,
-        return_counts=True,
-    )
-    is_split = np.zeros(len(ratings.items), bool)
-    is_split[ratings.item[(alike[answer] == size - 1) & (size > 2)]] = True
-    own = is_split[ratings.item]
-    weights = (alike[answer][own] == 1, np.log1p(-1 / size[own]))
-    return np.array([np.bincount(ratings.rater[own], one, len(ratings.raters)) for one in weights])
+def _side_by_side(ratings: Ratings) -> Floats:
+    table = np.full((len(ratings.items), len(ratings.raters)), np.nan)
+    table[ratings.item, ratings.rater] = ratings.value
+    return table
 
 
 def different_codes(name: str, segments: list[Segment], options: ReadOptions) -> list[Finding]:

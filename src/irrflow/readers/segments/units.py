@@ -4,10 +4,10 @@ Neighbouring units on which no coder changes their mind are one item with a weig
 the work follows the number of segments and not that of milliseconds or characters.
 """
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import pairwise
+from itertools import compress
 
 import numpy as np
 
@@ -24,24 +24,20 @@ from irrflow.readers.ratings.sets import as_sets, interpreted_codes
 from irrflow.readers.segments import doubts
 from irrflow.readers.segments.naming import where_coders_are
 from irrflow.readers.segments.rulers import Ruler, ruler_of, unit_of
+from irrflow.readers.segments.runs import OBSERVING, Mark, runs_of
 from irrflow.readers.segments.windows import Observation
 from irrflow.settings.options import option
 from irrflow.settings.reading import ReadOptions
 from irrflow.stats.events import touching
 
-# A rater, a code, and the units from the first up to the last.
-_Mark = tuple[str, int, int, int]
-# The code of the marks that say what a rater observed.
-_OBSERVING = -1
-# Each source's raters, with what each of them observed.
-_Teams = dict[str, dict[str, list[Window]]]
+# For each source, the numbers of its raters, with what each of them observed.
+_Teams = list[dict[int, list[Window]]]
 
 
 def unitise(found: Segments, options: ReadOptions) -> list[Ratings]:
     unit = unit_of(found, options)
     found = doubts.without_unbegun(found, options)
-    pairs = sorted(found.opened, key=lambda pair: (natural_key(pair[0]), natural_key(pair[1])))
-    if len({source for source, _ in pairs}) == len(pairs):
+    if not found.is_shared:
         raise NothingToCompare(single_coders(found))
     doubts.check_spelling(found, options)
     Problems(found.questions).raise_any()
@@ -57,21 +53,17 @@ def unitise(found: Segments, options: ReadOptions) -> list[Ratings]:
     # A tier that no one used, such as ELAN's "default", would show perfect agreement on nothing.
     if not (options.variables or found.key):
         by_variable = {name: segments for name, segments in by_variable.items() if segments}
-    raters = tuple(sorted({rater for _, rater in pairs}, key=natural_key))
-    rulers = {source: ruler_of(found, source, unit) for source, _ in pairs}
+    sources, names = (sorted(set(own), key=natural_key) for own in zip(*found.opened, strict=True))
+    raters = tuple(names)
+    rulers = {source: ruler_of(found, source, unit) for source in sources}
 
     variables, lone = [], []
     for name, segments in by_variable.items():
-        teams: _Teams = {source: {} for source in rulers}
-        for source, rater in pairs:
-            # A coder whose file lacks the tier did not code it, which is not marking nothing.
-            if (key := (source, rater, name)) not in found.lacking:
-                own = observation.windows(key) if observation else [found.extents[source]]
-                teams[source][rater] = own
+        teams = _teams(found, name, sources, raters, observation)
         ratings = _variable(name, segments, teams, raters, rulers, options)
-        is_keyed = any(found.key in team for team in teams.values())
+        is_keyed = any(raters[rater] == found.key for team in teams for rater in team)
         if np.bincount(ratings.item, minlength=1).max() < 2 and not is_keyed:
-            lone.append((name, max(map(len, teams.values())) > 1))
+            lone.append((name, max(map(len, teams)) > 1))
         else:
             watched = observation.findings(name) if observation else ()
             findings = (*found.findings, *watched, *doubts.different_codes(name, segments, options))
@@ -82,6 +74,22 @@ def unitise(found: Segments, options: ReadOptions) -> list[Ratings]:
     if found.key is None and {one.rater for one in found.segments} == {*raters}:
         doubts.check_independence(variables, options)
     return variables
+
+
+def _teams(
+    found: Segments,
+    variable: str,
+    sources: list[str],
+    raters: tuple[str, ...],
+    observation: Observation | None,
+) -> _Teams:
+    teams: dict[str, dict[int, list[Window]]] = {source: {} for source in sources}
+    for source, rater in sorted(found.opened, key=lambda pair: raters.index(pair[1])):
+        # A coder whose file lacks the tier did not code it, which is not marking nothing.
+        if (key := (source, rater, variable)) not in found.lacking:
+            own = observation.windows(key) if observation else [found.extents[source]]
+            teams[source][raters.index(rater)] = own
+    return list(teams.values())
 
 
 def single_coders(found: Segments) -> Problem:
@@ -104,76 +112,47 @@ def _nothing_shared(lone: list[tuple[str, bool]], unit: Unit) -> Problem:
 
 
 def _coded(
-    name: str, segments: list[Segment], raters: tuple[str, ...], options: ReadOptions
-) -> tuple[tuple[str, ...], list[tuple[Segment, int]], Counter[str]]:
-    rater = np.array([raters.index(segment.rater) for segment in segments], np.intp)
-    serial = np.arange(len(segments))
-    cells = Column.of(segment.code for segment in segments)
-    scale, notes = interpreted_codes(
-        Entries(name, (), raters, serial, rater, cells, serial), options
-    )
-    values = scale.values[cells.codes].tolist()
+    name: str,
+    segments: list[Segment],
+    sources: dict[str, int],
+    raters: tuple[str, ...],
+    options: ReadOptions,
+) -> tuple[tuple[str, ...], list[Mark], Counter[str]]:
+    """Return the codes, and the segments as numbers, without those whose code means missing."""
+    source = [sources[one.source] for one in segments]
+    rater = [raters.index(one.rater) for one in segments]
+    serial, cells = np.arange(len(segments)), Column.of(one.code for one in segments)
+    entries = Entries(name, (), raters, serial, np.array(rater, np.intp), cells, serial)
+    scale, notes = interpreted_codes(entries, options)
+    values = scale.values[cells.codes]
+    rows = compress(zip(source, rater, values.tolist(), segments, strict=True), ~np.isnan(values))
     return (
         scale.categories,
-        [
-            (segment, int(code))
-            for segment, code in zip(segments, values, strict=True)
-            if not np.isnan(code)
-        ],
+        [(s, r, int(code), one.start, one.end) for s, r, code, one in rows],
         notes,
     )
 
 
-def _runs(
-    team: list[str], own: list[_Mark]
-) -> Iterator[tuple[int, int, list[frozenset[int] | None]]]:
-    """Sweep one source, and yield each stretch with each rater's codes, or None if unobserved."""
-    changes: defaultdict[int, list[tuple[int, int, int]]] = defaultdict(list)
-    seats = {rater: seat for seat, rater in enumerate(team)}
-    for rater, code, first, last in own:
-        changes[first].append((seats[rater], code, 1))
-        changes[last].append((seats[rater], code, -1))
-    depths: list[dict[int, int]] = [{} for _ in team]
-    states: list[frozenset[int] | None] = [None] * len(team)
-    known: dict[tuple[int, ...], frozenset[int] | None] = {}
-    for first, last in pairwise(sorted(changes)):
-        for seat, code, step in changes[first]:
-            if depth := depths[seat].pop(code, 0) + step:
-                depths[seat][code] = depth
-            if (held := tuple(depths[seat])) not in known:
-                known[held] = frozenset(held) - {_OBSERVING} if _OBSERVING in held else None
-            states[seat] = known[held]
-        yield first, last, states.copy()
-
-
 def _marks(
-    coded: list[tuple[Segment, int]], teams: _Teams, rulers: dict[str, Ruler], notes: Counter[str]
-) -> dict[str, list[_Mark]]:
-    marks: dict[str, list[_Mark]] = {
-        source: [
-            (rater, _OBSERVING, *rulers[source].observed(window))
-            for rater, windows in team.items()
-            for window in windows
-        ]
-        for source, team in teams.items()
-    }
-    for segment, code in coded:
-        ruler, team = rulers[segment.source], teams[segment.source]
-        first, last = ruler.covered(segment.start, segment.end)
+    coded: list[Mark], teams: _Teams, rulers: list[Ruler], notes: Counter[str]
+) -> Iterator[Mark]:
+    """Measure in units what each rater observed, and what they marked in it."""
+    for source, team in enumerate(teams):
+        for rater, windows in team.items():
+            yield from ((source, rater, OBSERVING, *rulers[source].observed(w)) for w in windows)
+    for source, rater, code, start, end in coded:
+        first, last = rulers[source].covered(start, end)
         if first >= last:
             notes["segments that cover no unit"] += 1
-        elif not touching(team.get(segment.rater, []), segment.start, segment.end):
+        elif not touching(teams[source].get(rater, []), start, end):
             notes["events outside the time observed"] += 1
         else:
-            marks[segment.source].append((segment.rater, code, first, last))
+            yield source, rater, code, first, last
             # A window that ends just after a point may stop short of the middle of its bin.
-            if segment.start == segment.end:
-                marks[segment.source] += [
-                    (rater, _OBSERVING, first, last)
-                    for rater, windows in team.items()
-                    if touching(windows, segment.start, segment.end)
-                ]
-    return marks
+            if start == end:
+                for other, windows in teams[source].items():
+                    if touching(windows, start, end):
+                        yield source, other, OBSERVING, first, last
 
 
 def _variable(
@@ -184,42 +163,31 @@ def _variable(
     rulers: dict[str, Ruler],
     options: ReadOptions,
 ) -> Ratings:
-    codes, coded, notes = _coded(name, segments, raters, options)
-    marks = _marks(coded, teams, rulers, notes)
-    names: list[str] = []
-    sets: list[frozenset[int]] = []
-    runs, item, rater = [], [], []
-    for number, (source, team) in enumerate(teams.items()):
-        seats = list(map(raters.index, team))
-        for first, last, states in _runs(list(team), marks[source]):
-            if states.count(None) == len(states):
-                continue
-            for seat, state in zip(seats, states, strict=True):
-                if state is not None:
-                    item.append(len(names))
-                    rater.append(seat)
-                    sets.append(state)
-            names.append(rulers[source].name(source, first, last))
-            runs.append((number, first, last - first))
-    cluster, start, weight = np.array(runs, np.intp).reshape(-1, 3).T
-    unit = next(iter(rulers.values())).unit
+    sources, measures = tuple(rulers), list(rulers.values())
+    numbers = {source: number for number, source in enumerate(sources)}
+    codes, coded, notes = _coded(name, segments, numbers, raters, options)
+    runs = runs_of(list(_marks(coded, teams, measures, notes)))
+    places = zip(runs.source.tolist(), runs.first.tolist(), runs.last.tolist(), strict=True)
+    names = [measures[source].name(sources[source], first, last) for source, first, last in places]
+
+    unit = measures[0].unit
     can_be_several = unit.name != "bin" and codes != (UNLABELLED,)
     is_multi = bool(codes) and (
         can_be_several
         or options.coding(name).level == "multi"
-        or max(map(len, sets), default=0) > 1
+        or max(map(len, runs.sets), default=0) > 1
     )
     unused = [] if is_multi else [frozenset([code]) for code in range(len(codes))]
-    labels, membership, value = as_sets(name, codes, [*sets, *unused])
+    labels, membership, value = as_sets(name, codes, [*runs.sets, *unused])
     ratings = Ratings(
         name,
         "nominal",
         labels,
         names,
         raters,
-        np.array(item, np.intp),
-        np.array(rater, np.intp),
-        value[: len(sets)],
+        runs.run,
+        runs.rater,
+        value[runs.held],
         notes=as_notes(notes),
         unit=unit,
         event_codes=codes,
@@ -227,25 +195,21 @@ def _variable(
     if is_multi:
         ratings = replace(ratings, codes=codes, membership=membership)
     if unit.name != "document":
+        weight = (runs.last - runs.first).astype(float)
         ratings = replace(
-            ratings, cluster=cluster, sources=tuple(teams), weight=weight.astype(float), start=start
+            ratings, cluster=runs.source, sources=sources, weight=weight, start=runs.first
         )
     return _with_whole_segments(ratings, coded, teams)
 
 
-def _with_whole_segments(
-    ratings: Ratings, coded: list[tuple[Segment, int]], teams: _Teams
-) -> Ratings:
+def _with_whole_segments(ratings: Ratings, coded: list[Mark], teams: _Teams) -> Ratings:
     """Keep the events or spans themselves, for the statistics that match them one to one."""
-    place = {source: number for number, source in enumerate(teams)}
-    seat = {rater: number for number, rater in enumerate(ratings.raters)}
-    rows = [(place[one.source], seat[one.rater], code, one.start, one.end) for one, code in coded]
-    whole = np.array(rows, float).reshape(-1, 5)
+    whole = np.array(coded, float).reshape(-1, 5)
     if ratings.unit and ratings.unit.name != "bin":
         return replace(ratings, spans=whole)
     windows = [
-        (place[source], seat[rater], *window)
-        for source, team in teams.items()
+        (source, rater, *window)
+        for source, team in enumerate(teams)
         for rater, own in team.items()
         for window in own
     ]

@@ -167,7 +167,7 @@ def study_segments(file_sets: Sequence[FileSet]) -> Segments:
             raise InputError(Problem(cause, f"Correct {option('variables')}."))
         return found
     read, options = partial(_exports, file_sets[0].files), file_sets[0].options
-    if len({source for source, _ in found.opened}) == len(found.opened):
+    if not found.is_shared:
         raise NothingToCompare(coders.with_choices(units.single_coders(found), read, options))
     return replace(
         found, questions=[coders.with_choices(one, read, options) for one in found.questions]
