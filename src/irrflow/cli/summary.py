@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 from irrflow.cli.facets_summary import show_facets
 from irrflow.cli.terminal import MOST_FINDINGS, say, table
 from irrflow.cli.validation import show_validation
-from irrflow.cli.verdicts import show_verdicts as show_verdicts
 from irrflow.model.errors import listed
 from irrflow.model.estimate import Finding
 from irrflow.model.ratings import LOOK_ALIKE

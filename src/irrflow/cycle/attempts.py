@@ -13,7 +13,6 @@ from irrflow.assess.roster import standing
 from irrflow.cycle import records
 from irrflow.cycle.certification import Scored
 from irrflow.cycle.codebook import recoded
-from irrflow.cycle.roster import current_roster as current_roster
 from irrflow.cycle.roster import on_record, terms
 from irrflow.cycle.training import ALIKE, likeness, spelled
 from irrflow.model.cycle import RECORD_FORMAT, Attempt, Scorecard, Standing

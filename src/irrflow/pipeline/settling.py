@@ -21,12 +21,11 @@ from irrflow.notation.numbers import counted, plain
 from irrflow.pipeline import waiting
 from irrflow.pipeline.anonymity import aliases, renamed
 from irrflow.pipeline.study import ingest_study
-from irrflow.pipeline.study_files import FINAL_DATA_ASKED_FOR, wants_final_data
+from irrflow.pipeline.study_files import FINAL_DATA_ASKED_FOR
 from irrflow.readers.formats.labels import fold, label_key
 from irrflow.settings.config import Config
 from irrflow.settings.options import by_door, option
 
-sheet_paths, is_wanted = sheet_files.for_consensus, wants_final_data
 MOST_SHOWN_UNASKED = 4
 
 

@@ -15,8 +15,6 @@ from irrflow.model.errors import InputError, Problem
 from irrflow.model.ratings import Ratings
 from irrflow.pipeline import waiting
 from irrflow.pipeline.ingest import ingest
-from irrflow.pipeline.study_files import rating_files as rating_files
-from irrflow.pipeline.study_files import subset_files as subset_files
 from irrflow.readers.files import expand
 from irrflow.readers.read import Intake
 from irrflow.settings.config import Config

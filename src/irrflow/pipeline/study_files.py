@@ -7,7 +7,7 @@ from irrflow.locations import CONFIG
 from irrflow.model.cycle import FINAL_FILES, Attempt, Draw
 from irrflow.model.errors import InputError, Problem
 from irrflow.readers.files import expand
-from irrflow.readers.tools.registry import SUFFIXES
+from irrflow.readers.suffixes import SUFFIXES
 from irrflow.settings.config import Config
 from irrflow.settings.cycle import Consensus
 from irrflow.settings.options import by_door

@@ -7,8 +7,8 @@ import sys
 import threading
 from pathlib import Path
 
-# Reading, the subset, the report and the PDF; then each variable is estimated and flagged.
-FIXED_STEPS, STEPS_PER_VARIABLE = 4, 2
+# Reading, the subset and the report; then each variable is estimated and flagged.
+FIXED_STEPS, STEPS_PER_VARIABLE = 3, 2
 
 
 class Job:

@@ -17,7 +17,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from irrflow.model.errors import Choice
 from irrflow.notation.numbers import counted
-from irrflow.readers.tools.registry import SUFFIXES
+from irrflow.readers.suffixes import SUFFIXES
 from irrflow.report.templates import environment
 from irrflow.settings.fields import Group
 from irrflow.web import fields, uploads

@@ -12,7 +12,7 @@ from typing import IO, NamedTuple
 
 from irrflow.model.errors import InputError, Problem, Problems
 from irrflow.readers.formats.limits import MEGABYTE
-from irrflow.readers.tools.registry import SUFFIXES
+from irrflow.readers.suffixes import SUFFIXES
 
 MOST_BYTES = 200 * MEGABYTE
 MOST_FILES = 200
