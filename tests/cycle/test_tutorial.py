@@ -1,4 +1,4 @@
-"""The tutorial's commands, run as printed, and what must survive them."""
+"""The lab's tutorial, run as printed, and what must survive them."""
 
 import csv
 import os
@@ -12,34 +12,15 @@ import pytest
 from commands import command, edit, program_line, results
 from pypdf import PdfReader
 from support import ROOT, needs_pango
+from tutorials import follow
 
 pytestmark = pytest.mark.slow
-TUTORIAL = (ROOT / "docs/tutorial.md").read_text("utf-8")
-STEP = re.compile(r"^(?:irrflow|cd) .*|(?<=^\| `)cp [^`]*", re.MULTILINE)
 EXAMPLE = ROOT / "examples/lab"
 
 
 @pytest.fixture(scope="module")
 def finished(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("tutorial")
-    for program, *words in map(str.split, STEP.findall(TUTORIAL)):
-        if program == "cd":
-            folder /= words[0]
-        elif program == "cp":
-            for path in folder.glob(words[0]):
-                assert (folder / words[1] / path.name).exists()
-                shutil.copy(path, folder / words[1])
-        else:
-            command(*words, cwd=folder, status=int("config/test_1" in words))
-    return folder
-
-
-def test_the_commands_need_nothing_of_a_shell_and_windows_copies_the_same_files():
-    lines = "".join(re.findall(r"```sh\n(.*?)```", TUTORIAL, re.DOTALL)).splitlines()
-    copies = re.findall(r"`cp (.*?)` \| `copy (.*?)`", TUTORIAL)
-
-    assert all(re.fullmatch(r"(irrflow|cd) [\w ./-]+", line) for line in lines)
-    assert [posix.replace("/", "\\") == windows for posix, windows in copies] == [True, True]
+    return follow("certify-coders.md", tmp_path_factory.mktemp("tutorial"))
 
 
 def test_the_examples_files_are_those_that_its_script_simulates(tmp_path):

@@ -1,6 +1,6 @@
-# A lab from training to the final data, as in the manual's tutorial (docs/tutorial.md).
+# A lab from training to the final data, as in the manual's docs/certify-coders.md.
 # The data are simulated: three coders rate the tone of video clips. Paths start at the study folder.
-# No clip is coded twice yet, so 'irrflow sample' comes before 'irrflow run'.
+# No clip is coded twice yet, so 'irrflow certify' and 'irrflow sample' come before 'irrflow run'.
 #
 #   config/test_1, test_2   the coders' answers on two tests
 #   config/master           the keys to those, and the master's ratings of every fourth clip

@@ -8,7 +8,7 @@ import typer
 from irrflow.cli.options import as_config, with_options
 from irrflow.locations import CONFIG
 from irrflow.model.errors import InputError, Problem
-from irrflow.settings.options import TOP_LEVEL, typed
+from irrflow.settings.options import TOP_LEVEL, as_command
 
 
 @with_options(*TOP_LEVEL)
@@ -21,7 +21,8 @@ def init(
         bool,
         typer.Option(
             "--example",
-            help="Lay out a simulated study; name one, such as models, in place of FILE.",
+            help="Lay out a simulated study: play (the default), lab, repeats, models or rubric, "
+            "named in place of FILE.",
         ),
     ] = False,
     *,
@@ -31,7 +32,7 @@ def init(
     from irrflow.cli import summary, terminal
     from irrflow.cli.questions import asking
     from irrflow.pipeline import scaffold
-    from irrflow.pipeline.examples import write_example
+    from irrflow.pipeline.examples import first_step, write_example
     from irrflow.pipeline.ingest import ingest
     from irrflow.readers.files import expand
 
@@ -39,7 +40,11 @@ def init(
     if (len(names) > 1 or settings) if example else not names:
         cause = "init takes either the coders' files or --example."
         raise InputError(Problem(cause, "Try: irrflow init ratings.csv"))
-    if not example:
+    if example:
+        write_example(study, *names)
+        terminal.say("The example is simulated. Its config says what it shows.")
+        step = first_step(study, *names)
+    else:
         scaffold.check_free(study)
         paths = expand(names, Path())
         config, intake = asking(
@@ -48,8 +53,6 @@ def init(
         summary.show_intake(intake)
         summary.show_variables(intake)
         scaffold.write_config(study, paths, config, intake)
-    else:
-        write_example(study, *names)
-        terminal.say("The example is simulated. Its config says what it shows.")
-    place = "" if study == Path() else f" --study {typed(str(study))}"
-    terminal.say(f"\nWrote {study / CONFIG}. Look it over, then: irrflow run{place}", "bold")
+        step = ["run"]
+    then = as_command(step if study == Path() else [*step, "--study", str(study)])
+    terminal.say(f"\nWrote {study / CONFIG}. Look it over, then: irrflow {then}", "bold")

@@ -25,3 +25,12 @@ def write_example(study: Path, name: str = "play") -> None:
     for file in (*files, Path(CONFIG)):
         (study / file).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(source / file, study / file)
+
+
+def first_step(study: Path, name: str = "play") -> list[str]:
+    """Return the arguments of the command that an example starts with, without its --study."""
+    if name != "lab":
+        return ["run"]
+    # None of the lab's clips is coded twice yet, so it has nothing to report.
+    trainees, key = study / "config/test_1", study / "config/master/test_1.csv"
+    return ["certify", trainees.as_posix(), "--key", key.as_posix()]
