@@ -1,5 +1,6 @@
 """Decisions, rules and the final data. Expected values are worked out by hand from the rows."""
 
+import openpyxl
 import pyreadstat
 import pytest
 from lab import YES_NO, Lab
@@ -331,3 +332,16 @@ def test_the_final_files_can_be_had_without_writing_them(tmp_path):
         "c2,no",
     ]
     assert not (tmp_path / "results").exists()
+
+
+def test_interleaved_variables_share_their_rules_for_what_may_be_typed(tmp_path):
+    """Excel calls a sheet damaged if it has tens of thousands of rules, as one for each row would give."""
+    lab = Lab(tmp_path, variables={"v": KINDS, "score": {"level": "ratio", "range": [0, 9]}})
+    lab.write("data/Ana.csv", "clip,v,score", [(1, "verbal", 1), (2, "point", 2), (3, "point", 4)])
+    lab.write("data/Ben.csv", "clip,v,score", [(1, "point", 3), (2, "point", 5), (3, "verbal", 6)])
+
+    sheet = openpyxl.load_workbook(lab.settle().sheet)["Ratings"]
+
+    assert [cell.value for cell in sheet["A"][1:]] == ["v", "score", "score", "v", "score"]
+    rules = [(one.type, str(one.sqref)) for one in sheet.data_validations.dataValidation]
+    assert rules == [("list", "D2 D5"), ("decimal", "D3:D4 D6")]

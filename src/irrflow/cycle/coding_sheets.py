@@ -127,7 +127,7 @@ def workbook(sheet: Sheet, config: Config, participant: dict[str, str]) -> bytes
                 f"For {name}, type all codes that apply with {between} between, or {NO_CODE}."
             )
         else:
-            allowed.append(Allowed(column, 0, len(rows) - 1, coding.categories, coding.range))
+            allowed.append(Allowed(column, range(len(rows)), coding.categories, coding.range))
         for gate, answers in conditions(name, config).items():
             hints.append(f"Rate {name} only where your {gate} is {' or '.join(answers)}.")
             if gate in place and config.coding(gate).level != "multi":

@@ -1,10 +1,9 @@
 """The consensus sheets: listing what is left to decide, and reading the decisions back."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import groupby
 from pathlib import Path
 
 from irrflow.cycle import records, sheet_files
@@ -198,8 +197,6 @@ def write_sheet(
     shown: Facts,
 ) -> tuple[Path, int] | None:
     """List what is open and on no sheet yet, by item, so that a meeting opens each one once."""
-    first = variables[0]
-    holder = dict(zip(first.items, _participants(first), strict=False))
     rows = [
         (
             one.name,
@@ -216,7 +213,8 @@ def write_sheet(
     ]
     if not rows:
         return None
-    rows.sort(key=lambda row: (natural_key(holder.get(row[1], "")), natural_key(row[1])))
+    turn = _turns({row[1] for row in rows}, variables[0])
+    rows.sort(key=lambda row: turn[row[1]])
     path = sheet_files.next_for_consensus(study)
     instructions = [
         "Discuss each row, and fill in Decision, Decided by and Reason.",
@@ -227,24 +225,24 @@ def write_sheet(
             for gate, answers in one.only_if.items()
         ),
     ]
-    allowed = list(_allowed([row[0] for row in rows], {one.name: one for one in variables}))
+    places = defaultdict(list)
+    for place, row in enumerate(rows):
+        places[row[0]].append(place)
+    allowed = [
+        Allowed(HEADER.index("Decision"), places[one.name], one.categories, one.score_range)
+        for one in variables
+        if one.name in places and not one.codes
+    ]
     records.write_once(path, as_workbook([*HEADER, *shown], rows, allowed, instructions))
     return path, len(rows)
 
 
-def _participants(ratings: Ratings) -> list[str]:
-    if ratings.cluster is None or not ratings.participants:
-        return []
-    return [ratings.participants[at] for at in ratings.cluster.tolist()]
-
-
-def _allowed(names: Sequence[str], variables: Mapping[str, Ratings]) -> Iterator[Allowed]:
-    start = 0
-    for name, run in groupby(names):
-        ratings, length = variables[name], len(list(run))
-        if not ratings.codes:
-            last = start + length - 1
-            yield Allowed(
-                HEADER.index("Decision"), start, last, ratings.categories, ratings.score_range
-            )
-        start += length
+def _turns(items: set[str], ratings: Ratings) -> dict[str, int]:
+    """Number the items in natural order, within that of their participants."""
+    ordered = sorted(items, key=natural_key)
+    if ratings.cluster is not None and ratings.participants:
+        keys = list(map(natural_key, ratings.participants))
+        holder = dict(zip(ratings.items, map(keys.__getitem__, ratings.cluster), strict=True))
+        nobody = natural_key("")
+        ordered.sort(key=lambda item: holder.get(item, nobody))
+    return {item: turn for turn, item in enumerate(ordered)}

@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
 from functools import cache
 from graphlib import TopologicalSorter
 from statistics import fmean
@@ -44,8 +43,7 @@ class Decision(NamedTuple):
     reason: str
 
 
-@dataclass(frozen=True, slots=True)
-class Outcome:
+class Outcome(NamedTuple):
     """``value`` is None until it is settled. ``is_open`` ones need a decision."""
 
     case: Case
@@ -71,9 +69,12 @@ def cases_of(ratings: Ratings) -> Cases:
     ends = [*starts[1:].tolist(), len(order)]
 
     @cache
+    def shown(rater: int, value: float) -> str:
+        return f"{own.raters[rater]}: {own.label(value)}"
+
+    @cache
     def case(who: tuple[int, ...], what: tuple[float, ...]) -> Case:
-        pairs = zip(who, what, strict=True)
-        return Case(who, what, "; ".join(f"{own.raters[at]}: {own.label(to)}" for at, to in pairs))
+        return Case(who, what, "; ".join(map(shown, who, what)))
 
     return {
         own.items[item]: case(tuple(raters[start:end]), tuple(values[start:end]))
@@ -88,6 +89,7 @@ class Settler:
         self, ratings: Ratings, config: Config, second_coders: Mapping[str, Collection[str]]
     ) -> None:
         self.ratings, self.second_coders = ratings, second_coders
+        self.label = cache(ratings.label)
         self.rules = config.consensus.rules(ratings.name)
         tolerance = 0 if ratings.categories else config.analysis(ratings.name).tolerance or 0
         self.slack = tolerance * (1 + 1e-9)
@@ -125,11 +127,11 @@ class Settler:
         """What people decided goes before a tolerance or a rule."""
         values = case.values
         differ = len(set(values)) != 1
-        if decision and (differ or decision.value != self.ratings.label(values[0])):
+        if decision and (differ or decision.value != self.label(values[0])):
             return Outcome(case, decision.value, DECIDED, decision.by, decision.reason, differ)
         if not differ:
             origin = "agreement" if len(values) > 1 else "single rating"
-            return Outcome(case, self.ratings.label(values[0]), origin)
+            return Outcome(case, self.label(values[0]), origin)
         if values and max(values) - min(values) <= self.slack:
             return Outcome(case, plain(fmean(values)), "mean of ratings within the tolerance")
         for rule in self.rules:
@@ -146,7 +148,7 @@ class Settler:
             return None
         if rule == "majority":
             ((value, count),) = Counter(values).most_common(1)
-            return (ratings.label(value), "") if 2 * count > len(values) else None
+            return (self.label(value), "") if 2 * count > len(values) else None
         if rule == "mean":
             if self.scores is None:
                 return None
@@ -157,7 +159,7 @@ class Settler:
         rater = firsts[0] if len(firsts) == 1 and not self.is_primary_named else self.primary
         if rater is None or rater not in case.raters:
             return None
-        return ratings.label(values[case.raters.index(rater)]), ratings.raters[rater]
+        return self.label(values[case.raters.index(rater)]), ratings.raters[rater]
 
 
 def settle_all(
@@ -189,7 +191,7 @@ def settle_all(
             if (state := applies.get(item, True)) is False:
                 outcome = Outcome(case, "", NOT_APPLICABLE)
             elif state is None:
-                outcome = replace(outcome, value=None, origin=UNSETTLED, by="", reason="")
+                outcome = outcome._replace(value=None, origin=UNSETTLED, by="", reason="")
             found[name][item] = outcome
     return {name: found[name] for name in by_name}
 

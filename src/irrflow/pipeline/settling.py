@@ -183,7 +183,7 @@ class _Settling:
         for ratings in self.variables:
             cases = outcomes.cases_of(renamed(ratings, names))
             found[ratings.name] = {
-                item: replace(one, case=cases.get(item, one.case), by=names.get(one.by, ""))
+                item: one._replace(case=cases.get(item, one.case), by=names.get(one.by, ""))
                 for item, one in self.outcomes[ratings.name].items()
             }
         return found

@@ -8,6 +8,8 @@ from irrflow.model.cycle import RECORD_FORMAT
 from irrflow.report.text import printable
 
 DATA_SHEET = "Ratings"
+# Excel calls a sheet damaged beyond some 60,000 rules, so scattered cells share theirs.
+AREAS_PER_RULE = 500
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,8 +17,7 @@ class Allowed:
     """What may be typed into some rows of one column: a category, or a score in a range."""
 
     column: int
-    first_row: int
-    last_row: int
+    rows: Sequence[int]
     categories: Sequence[str] = ()
     range: tuple[float, float] | None = None
 
@@ -68,16 +69,26 @@ def as_workbook(
             when = {"type": "formula", "criteria": _does_not_apply(one), "format": grey}
             sheet.conditional_format(1, one.column, len(rows), one.column, when)
         for rule in allowed:
-            sheet.data_validation(
-                rule.first_row + 1,
-                rule.column,
-                rule.last_row + 1,
-                rule.column,
-                _validation(rule, choices.index(tuple(rule.categories))),
-            )
+            test, areas = _validation(rule, choices.index(tuple(rule.categories))), _areas(rule)
+            for start in range(0, len(areas), AREAS_PER_RULE):
+                own = areas[start : start + AREAS_PER_RULE]
+                sheet.data_validation(own[0], test | {"multi_range": " ".join(own)})
         for number, line in enumerate((*instructions, f"irrflow sheet, format {RECORD_FORMAT}")):
             notes.write_string(number, 0, printable(line))
     return buffer.getvalue()
+
+
+def _areas(rule: Allowed) -> list[str]:
+    """Return each run of adjacent rows as a spreadsheet names it, below the header."""
+    from xlsxwriter.utility import xl_col_to_name
+
+    column, rows = xl_col_to_name(rule.column), set(rule.rows)
+    firsts = (row + 2 for row in rule.rows if row - 1 not in rows)
+    lasts = (row + 2 for row in rule.rows if row + 1 not in rows)
+    return [
+        f"{column}{first}" if first == last else f"{column}{first}:{column}{last}"
+        for first, last in zip(firsts, lasts, strict=True)
+    ]
 
 
 def _does_not_apply(rule: Greyed) -> str:
