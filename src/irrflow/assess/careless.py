@@ -6,8 +6,8 @@ import numpy as np
 
 from irrflow.assess.codes import present_or_absent
 from irrflow.assess.estimator import Estimator
+from irrflow.model.diagnostics import CarelessRater
 from irrflow.model.ratings import Floats, Ints
-from irrflow.model.results import CarelessRater
 from irrflow.stats import carelessness, sets
 from irrflow.stats.categories import category_estimates
 from irrflow.stats.metrics import Nominal

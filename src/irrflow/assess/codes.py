@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from irrflow.model.diagnostics import CategoryUse
 from irrflow.model.estimate import Estimate
 from irrflow.model.ratings import Bools, Ints
-from irrflow.model.results import CategoryUse
 from irrflow.stats.alpha import alpha
 from irrflow.stats.categories import UNUSED, category_estimates
 from irrflow.stats.metrics import Nominal

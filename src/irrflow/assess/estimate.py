@@ -10,9 +10,11 @@ from irrflow.assess.codes import code_frequencies
 from irrflow.assess.estimator import Estimator
 from irrflow.assess.events import DEFAULT_ONSET_TOLERANCE, event_estimates
 from irrflow.model.design import Role
+from irrflow.model.diagnostics import CategoryUse, Confusion
 from irrflow.model.errors import InputError, Problem, closest, listed, quoted
+from irrflow.model.facets import GroupResult
 from irrflow.model.ratings import Ratings
-from irrflow.model.results import CategoryUse, Confusion, GroupResult, VariableResult
+from irrflow.model.results import VariableResult
 from irrflow.notation.statistics import STATISTICS, icc_id
 from irrflow.settings.analysis import Analysis
 from irrflow.stats.agreement import coincidences

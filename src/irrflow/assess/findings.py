@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
+from irrflow.model.diagnostics import BiasTest, CarelessRater
 from irrflow.model.errors import listed
 from irrflow.model.estimate import Finding, Strength
-from irrflow.model.results import BiasTest, CarelessRater, SampleCheck, VariableResult
+from irrflow.model.results import SampleCheck, VariableResult
 from irrflow.notation import numbers
 from irrflow.notation.numbers import against, counted, mark, meets, percent
 from irrflow.notation.statistics import STATISTICS

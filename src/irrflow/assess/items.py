@@ -6,7 +6,7 @@ import numpy as np
 
 from irrflow.assess.estimator import panel_of
 from irrflow.assess.overall import item_agreement
-from irrflow.model.items import Differences, Disagreements, ItemShares, ItemView, Timeline
+from irrflow.model.items import Differences, Disagreements, ItemView, Timeline
 from irrflow.model.ratings import Floats, Ints, Ratings
 from irrflow.notation.numbers import plain
 from irrflow.stats.arrays import spans, sums
@@ -48,8 +48,7 @@ def item_view(ratings: Ratings, tolerance: float | None) -> ItemView:
     )
     shares = None
     if ratings.unit is None and (ratings.categories or tolerance is not None):
-        found = item_agreement(ratings, tolerance)
-        shares = ItemShares(found.items, found.n_ratings, found.share)
+        shares = item_agreement(ratings, tolerance)
     if ratings.categories:
         return ItemView(disagreements, shares, timelines=_timelines(ratings, panel, gap))
     return ItemView(disagreements, shares, _differences(ratings, panel))

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from irrflow.assess import assumptions, findings
 from irrflow.assess.weak_categories import low_categories
-from irrflow.model.estimate import Estimate, Finding
-from irrflow.model.results import SampleCheck, VariableResult, Verdict
+from irrflow.model.estimate import Estimate, Finding, Verdict
+from irrflow.model.results import SampleCheck, VariableResult
 from irrflow.notation.bands import BENCHMARKS, DEFAULT_BENCHMARK
 from irrflow.notation.numbers import meets, places_for
 from irrflow.notation.statistics import STATISTICS

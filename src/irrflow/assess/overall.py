@@ -1,13 +1,14 @@
 """Agreement across variables, and on each item."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from irrflow.assess.estimator import led, panel_of
 from irrflow.assess.judge import banded
-from irrflow.model.ratings import Floats, Ints, Ratings
+from irrflow.model.items import ItemAgreement
+from irrflow.model.ratings import Ratings
 from irrflow.model.results import Pooled
 from irrflow.settings.analysis import Analysis
 from irrflow.stats.metrics import Beyond, Distance, Nominal
@@ -29,15 +30,6 @@ def pooled(variables: Sequence[Ratings], analyses: Sequence[Analysis]) -> Pooled
     first, analysis = plain[0]
     estimate = pooled_kappa(list(panels.values()), first.cluster, analysis.confidence)
     return Pooled(tuple(panels), banded(led(estimate, analysis)), bool(asking))
-
-
-@dataclass(frozen=True, eq=False)
-class ItemAgreement:
-    """For each item rated twice or more, lowest first: the share of its pairs of ratings that agree."""
-
-    items: Sequence[str]
-    n_ratings: Ints
-    share: Floats
 
 
 def item_agreement(ratings: Ratings, tolerance: float | None = None) -> ItemAgreement:

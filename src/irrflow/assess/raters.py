@@ -6,8 +6,8 @@ import numpy as np
 
 from irrflow.assess.codes import present_or_absent
 from irrflow.assess.estimator import MOST_PAIRED_RATERS, Estimator
+from irrflow.model.diagnostics import BiasTest, RaterSummary
 from irrflow.model.ratings import Ratings
-from irrflow.model.results import BiasTest, RaterSummary
 from irrflow.stats import bias, raters
 from irrflow.stats.panel import Panel
 

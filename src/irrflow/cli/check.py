@@ -15,7 +15,7 @@ from irrflow.settings.options import TOP_LEVEL
 from irrflow.storage import to_json
 
 if TYPE_CHECKING:
-    from irrflow.assess.overall import ItemAgreement
+    from irrflow.model.items import ItemAgreement
     from irrflow.readers.read import Intake
 
 

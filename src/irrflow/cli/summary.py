@@ -20,7 +20,7 @@ from irrflow.report.summary_sentence import summary_sentence
 from irrflow.settings.options import flag
 
 if TYPE_CHECKING:
-    from irrflow.assess.overall import ItemAgreement
+    from irrflow.model.items import ItemAgreement
     from irrflow.readers.read import Intake
 
 MOST_CODES = 25

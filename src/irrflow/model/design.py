@@ -9,6 +9,15 @@ Role = Literal["coder", "reference", "model", "key", "adjudicator"]
 
 
 @dataclass(frozen=True, slots=True)
+class Unit:
+    """What spans or events were cut into, and what the larger whole is called."""
+
+    name: Literal["bin", "character", "sentence", "paragraph", "document"]
+    source: Literal["recording", "document"]
+    bin: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class Design:
     """``roles`` holds, by name, the raters who are not coders.
 

@@ -41,6 +41,14 @@ class Derivation:
 
 
 @dataclass(frozen=True, slots=True)
+class GroupResult:
+    group: str
+    n_items: int
+    n_raters: int
+    estimates: tuple[Estimate, ...]
+
+
+@dataclass(frozen=True, slots=True)
 class OccasionResult:
     """Agreement between raters on one occasion. The headline statistic comes first."""
 

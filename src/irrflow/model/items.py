@@ -52,8 +52,8 @@ class Differences:
 
 
 @dataclass(frozen=True, eq=False)
-class ItemShares:
-    """For each item, lowest first: the share of its pairs of ratings that agree."""
+class ItemAgreement:
+    """For each item rated twice or more, lowest first: the share of its pairs of ratings that agree."""
 
     items: Sequence[str]
     n_ratings: Ints
@@ -63,6 +63,6 @@ class ItemShares:
 @dataclass(frozen=True, eq=False)
 class ItemView:
     disagreements: Disagreements
-    agreement: ItemShares | None = None
+    agreement: ItemAgreement | None = None
     differences: Sequence[Differences] = ()
     timelines: Sequence[Timeline] = ()

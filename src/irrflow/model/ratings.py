@@ -7,10 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from irrflow.model.design import Design, Role
+from irrflow.model.design import Design, Role, Unit
 from irrflow.model.estimate import Finding, Level, Note
 from irrflow.model.facets import Derivation
-from irrflow.model.results import Unit
 from irrflow.notation.numbers import plain
 
 Ints = NDArray[np.intp]

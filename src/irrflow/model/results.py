@@ -4,13 +4,21 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
 from irrflow.model.cycle import Cycle, DrawSummary, Drift, TrendPoint
-from irrflow.model.design import Design
-from irrflow.model.estimate import Estimate, Finding, Level, Note
-from irrflow.model.estimate import Verdict as Verdict
+from irrflow.model.design import Design, Unit
+from irrflow.model.diagnostics import (
+    AnovaRow,
+    BiasTest,
+    CarelessRater,
+    CategoryUse,
+    Confusion,
+    RaterSummary,
+)
+from irrflow.model.estimate import Estimate, Finding, Level, Note, Verdict
 from irrflow.model.facets import (
     Decision,
     Derivation,
     Difference,
+    GroupResult,
     IntraRater,
     Needed,
     OccasionResult,
@@ -22,101 +30,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 Crossing = Literal["pair", "crossed", "sparse", "nested"]
-
-
 FORMAT = 1
-
-
-@dataclass(frozen=True, slots=True)
-class Unit:
-    """What spans or events were cut into, and what the larger whole is called."""
-
-    name: Literal["bin", "character", "sentence", "paragraph", "document"]
-    source: Literal["recording", "document"]
-    bin: float | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class CategoryUse:
-    category: str
-    n_ratings: int
-    n_items: int
-    share: float
-
-
-@dataclass(frozen=True, slots=True)
-class Confusion:
-    """How often two ratings of one item were these two categories.
-
-    With two raters, ``first`` is the first rater's code. With more, pairs are unordered.
-    """
-
-    first: str
-    second: str
-    count: int
-
-
-@dataclass(frozen=True, slots=True)
-class RaterSummary:
-    """A rater beside the others who rated the same items."""
-
-    name: str
-    n_ratings: int
-    agreement: float | None = None
-    use: tuple[float, ...] = ()
-    mean: float | None = None
-    sd: float | None = None
-    difference: float | None = None
-    correlation: float | None = None
-    without: float | None = None
-    only_value: str | None = None
-    swapped: tuple[str, str] | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class BiasTest:
-    """``own`` and ``others`` are rates (code use), means (severity) or SDs (spread)."""
-
-    aspect: Literal["code_use", "severity", "spread"]
-    rater: str
-    category: str | None
-    own: float
-    others: float
-    z: float
-    p: float
-    p_holm: float
-    flagged: bool
-
-
-@dataclass(frozen=True, slots=True)
-class CarelessRater:
-    """``own`` is the mean disagreement of the pairs with this rater, and ``others`` of the rest.
-
-    That is a share for codes, and a distance for scores. Several ``raters`` only ever rated together.
-    """
-
-    raters: tuple[str, ...]
-    own: float
-    others: float
-    p: float
-
-
-@dataclass(frozen=True, slots=True)
-class AnovaRow:
-    source: Literal["items", "raters", "error"]
-    ss: float
-    df: int
-    ms: float
-    F: float | None = None
-    p: float | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class GroupResult:
-    group: str
-    n_items: int
-    n_raters: int
-    estimates: tuple[Estimate, ...]
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from markupsafe import Markup
 
+from irrflow.model.estimate import Verdict
 from irrflow.model.facets import INCOMPLETE, Decision, Derivation, MeasurePart, find, value_of
-from irrflow.model.results import VariableResult, Verdict
+from irrflow.model.results import VariableResult
 from irrflow.notation import numbers
 from irrflow.notation.statistics import STATISTICS
 from irrflow.report.context import ReportContext

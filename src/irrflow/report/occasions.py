@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from irrflow.model.estimate import Estimate
+from irrflow.model.estimate import Estimate, Verdict
 from irrflow.model.facets import IntraRater, find, value_of
-from irrflow.model.results import VariableResult, Verdict
+from irrflow.model.results import VariableResult
 from irrflow.notation import numbers
 from irrflow.notation.statistics import STATISTICS
 from irrflow.report import sentences

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from markupsafe import Markup
 
-from irrflow.model.results import BiasTest, VariableResult
+from irrflow.model.diagnostics import BiasTest
+from irrflow.model.results import VariableResult
 from irrflow.notation import numbers
 from irrflow.notation.statistics import STATISTICS
 from irrflow.report.context import MOST_NAMED, ReportContext

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from irrflow.model.results import VariableResult, Verdict
+from irrflow.model.estimate import Verdict
+from irrflow.model.results import VariableResult
 from irrflow.report.context import ReportContext
 from irrflow.report.document import Figure, PrintedTable
 from irrflow.report.figures import Canvas

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 import scipy
 
+from irrflow.model.diagnostics import AnovaRow
 from irrflow.model.ratings import Floats
-from irrflow.model.results import AnovaRow
 from irrflow.stats.panel import Panel
 
 if TYPE_CHECKING:

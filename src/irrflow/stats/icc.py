@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from irrflow.model.diagnostics import AnovaRow
 from irrflow.model.estimate import Estimate, Interval
 from irrflow.model.ratings import Floats, Ints
-from irrflow.model.results import AnovaRow
 from irrflow.notation.statistics import icc_id
 from irrflow.stats import anova, chance, icc_intervals
 from irrflow.stats.alpha import alpha

@@ -4,8 +4,8 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from irrflow.model.design import Unit
 from irrflow.model.errors import Choice, InputError, Problem, quoted
-from irrflow.model.results import Unit
 from irrflow.model.segments import MICROSECONDS, Segments, Window
 from irrflow.readers.segments.text import paragraphs, sentences
 from irrflow.readers.segments.times import LONGEST_SECONDS

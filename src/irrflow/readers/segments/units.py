@@ -11,9 +11,9 @@ from itertools import compress
 
 import numpy as np
 
+from irrflow.model.design import Unit
 from irrflow.model.errors import Problem, Problems, listed, quoted
 from irrflow.model.ratings import Ratings
-from irrflow.model.results import Unit
 from irrflow.model.segments import MICROSECONDS, UNLABELLED, Segment, Segments, Window
 from irrflow.readers.formats.labels import natural_key
 from irrflow.readers.formats.table import Column

@@ -6,8 +6,9 @@ from dataclasses import replace
 
 from markupsafe import Markup
 
+from irrflow.model.diagnostics import BiasTest, RaterSummary
 from irrflow.model.estimate import Estimate
-from irrflow.model.results import BiasTest, RaterSummary, VariableResult
+from irrflow.model.results import VariableResult
 from irrflow.notation import numbers
 from irrflow.report.context import ReportContext
 from irrflow.report.document import PrintedTable, Section

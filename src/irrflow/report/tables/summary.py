@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from markupsafe import Markup
 
 from irrflow.model.estimate import Estimate
-from irrflow.model.results import GroupResult, Pooled, VariableResult
+from irrflow.model.facets import GroupResult
+from irrflow.model.results import Pooled, VariableResult
 from irrflow.notation import numbers
 from irrflow.notation.bands import BENCHMARKS
 from irrflow.notation.statistics import STATISTICS
