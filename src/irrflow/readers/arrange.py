@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -64,7 +65,7 @@ class Arranged:
         """Whether some item is rated twice, and raters seldom repeat themselves."""
         return bool(self.compared) and self.repeats <= TOLERABLE_REPEATS
 
-    @property
+    @cached_property
     def repeats(self) -> float:
         """The share of ratings that repeat a rater's reading, unless the user has provided for that."""
         if self.options.duplicates or not self.compared:
@@ -72,11 +73,13 @@ class Arranged:
         distinct = sum(len(np.unique(one.readings())) for one in self.compared)
         return 1 - distinct / sum(len(one.item) for one in self.compared)
 
-    @property
+    @cached_property
     def compared(self) -> list[Entries]:
-        return [
-            one for one in self.gathered.variables if np.bincount(one.item, minlength=1).max() > 1
-        ]
+        return rated_twice(self.gathered.variables)
+
+
+def rated_twice(variables: Sequence[Entries]) -> list[Entries]:
+    return [one for one in variables if np.bincount(one.item, minlength=1).max() > 1]
 
 
 def arranged(tables: list[Table], options: ReadOptions) -> Arranged:

@@ -98,9 +98,10 @@ def _little_agreement(found: Arranged) -> str:
 
 def _never_disputed(found: Arranged) -> list[str]:
     """Beside variables on which the raters differ, one on which they never do may be no rating."""
+    if not (found.options.rater or found.options.rater_from):
+        return []
     fixed = [one for one in found.compared if is_fixed_by(one.item, one.cells)]
-    in_rows = found.options.rater or found.options.rater_from
-    if not in_rows or len(fixed) == len(found.compared):
+    if len(fixed) == len(found.compared):
         return []
     return [one.name for one in fixed if len(one.item) >= 40 and len(one.cells.counts) > 1]
 

@@ -5,12 +5,10 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-import numpy as np
-
 from irrflow.model.errors import Choice, InputError, Problem, Problems, listed, quoted
 from irrflow.model.ratings import Ratings
 from irrflow.model.results import SourceAccount
-from irrflow.readers.arrange import Arranged, arranged, laid_out
+from irrflow.readers.arrange import Arranged, arranged, laid_out, rated_twice
 from irrflow.readers.doubts import pairing_doubts, tested
 from irrflow.readers.formats.table import Table
 from irrflow.readers.previews import Loader, previewed
@@ -198,5 +196,4 @@ def variable_names(files: Mapping[str, Path], options: ReadOptions) -> list[str]
         return registry.read_segments(files, options).variables
     layouts, completed = laid_out(load_tables(files, options), options)
     variables = gather(layouts, completed, Problems()).variables
-    shared = [one for one in variables if np.bincount(one.item, minlength=1).max() > 1]
-    return [entries.name for entries in shared or variables]
+    return [entries.name for entries in rated_twice(variables) or variables]

@@ -2,7 +2,6 @@
 
 import re
 from collections import defaultdict
-from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 
@@ -10,7 +9,7 @@ from irrflow.model.errors import Choice
 from irrflow.readers.formats.labels import JOINER, label_key
 from irrflow.readers.formats.table import Column, Table
 from irrflow.readers.roles import vocabulary
-from irrflow.readers.roles.columns import named, profile, question
+from irrflow.readers.roles.columns import named, profile, question, without_columns
 from irrflow.readers.roles.evidence import SOME_CROSSING, SURE_CROSSING, avoid_each_other
 from irrflow.readers.roles.profile import Profile
 from irrflow.settings.codebook import VariableOptions
@@ -105,12 +104,7 @@ def joined(table: Table, options: ReadOptions) -> Table:
             ]
             rows = zip(*(column.cells() for column in columns), strict=True)
             lists = Column.of(JOINER.join(cells) + JOINER if any(cells) else "" for cells in rows)
-            kept = [position for position in range(len(table.header)) if position not in positions]
-            table = replace(
-                table,
-                header=[table.header[p] for p in kept],
-                columns=[table.columns[p] for p in kept],
-            ).with_column(name, lists)
+            table = without_columns(table, positions).with_column(name, lists)
     return table
 
 

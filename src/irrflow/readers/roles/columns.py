@@ -1,9 +1,13 @@
 """A table's columns by the roles still open to them, and how options and questions name them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 from itertools import islice, pairwise
 
+import numpy as np
+
 from irrflow.model.errors import Choice, InputError, Problem, listed, quoted
+from irrflow.model.ratings import Ints
 from irrflow.readers.formats.labels import fold, wildcard
 from irrflow.readers.formats.table import Column, Table
 from irrflow.readers.roles import vocabulary
@@ -140,9 +144,23 @@ def stacked(tables: Sequence[Table], selector: str) -> Column:
     columns = [
         one[selector] if selector in one else Column.constant("", len(one)) for one in tables
     ]
-    if len(columns) == 1 and columns[0].trimmed.tolist() == columns[0].texts:
-        return columns[0]
-    return Column.stacked(columns).mapped(str.strip)
+    return stripped(columns[0] if len(columns) == 1 else Column.stacked(columns))
+
+
+def stripped(column: Column) -> Column:
+    """Give one code to texts that differ only in the space around them."""
+    return column if column.trimmed.tolist() == column.texts else column.mapped(str.strip)
+
+
+def table_of_each_row(tables: Sequence[Table]) -> Ints:
+    return np.repeat(np.arange(len(tables)), list(map(len, tables)))
+
+
+def without_columns(table: Table, positions: Collection[int]) -> Table:
+    kept = [position for position in range(len(table.header)) if position not in positions]
+    return replace(
+        table, header=[table.header[p] for p in kept], columns=[table.columns[p] for p in kept]
+    )
 
 
 def named(table: Table, positions: Iterable[int], most: int = 4) -> str:

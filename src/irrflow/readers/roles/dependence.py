@@ -16,7 +16,7 @@ from irrflow.readers.formats.table import Column
 from irrflow.readers.roles import vocabulary
 from irrflow.readers.roles.evidence import last_place
 from irrflow.readers.roles.layout import Layout
-from irrflow.readers.roles.profile import spread
+from irrflow.readers.roles.profile import HUGE, spread
 from irrflow.settings.options import option
 from irrflow.stats.arrays import row_keys
 
@@ -92,7 +92,7 @@ def _side_by_side(variables: Sequence[Rated], raters: list[int]) -> Floats:
         shared = spread(np.flatnonzero(np.bincount(one.item) > 1), MOST_ROWS // len(variables[:50]))
         cells = np.flatnonzero(np.isin(one.item, shared) & np.isin(one.rater, raters))
         keys = [one.item[cells]] + ([] if one.occasion is None else [one.occasion[cells]])
-        rows, labels = row_keys(keys), Column.of(map(label_key, one.cells.take(cells).cells()))
+        rows, labels = row_keys(keys), Column.of(one.cells.take(cells).cells()).mapped(label_key)
         numbers = numerals.parse(labels.texts)[0]
         values = [
             np.nan if text in MISSING or not text else _word(at) if number is None else number
@@ -100,7 +100,7 @@ def _side_by_side(variables: Sequence[Rated], raters: list[int]) -> Floats:
         ]
         part = np.full((rows.max(initial=-1) + 1, len(raters)), np.nan)
         part[rows, np.searchsorted(raters, one.rater[cells])] = np.array(values)[labels.codes]
-        parts.append(part.clip(-1e100, 1e100))
+        parts.append(part.clip(-HUGE, HUGE))
     return np.concatenate(parts)
 
 
@@ -157,13 +157,14 @@ def _copies(names: list[str], ratings: Floats) -> Iterator[Suspect]:
     present = ~np.isnan(ratings)
     shared = present.T.astype(float) @ present
     agreed = np.array([(ratings == own[:, None]).sum(axis=0) for own in ratings.T])
+    varieties = [len(np.unique(own[~np.isnan(own)])) for own in ratings.T]
     for pair in combinations(range(len(names)), 2):
         first, second = sorted(pair, key=lambda at: len(names[at]))
         n, name, original = int(shared[pair]), names[second], names[first]
         rest = [at for at in range(len(names)) if at not in pair]
         usual = (agreed[first, rest].sum() + 1) / (shared[first, rest].sum() + 1)
         is_same = agreed[pair] == n == min(shared[first, first], shared[second, second])
-        n_values = len(np.unique(ratings[present[:, first], first]))
+        n_values = varieties[first]
         # Two raters may well agree on every code, but hardly on every measurement.
         is_unlikely = usual**n * len(names) < 0.003 or min(n_values, n) > max(n / 2, 15)
         addition, again = _addition(name, original), []

@@ -10,13 +10,13 @@ from irrflow.model.ratings import Floats
 from irrflow.readers.formats import numerals
 from irrflow.readers.formats.table import Column, Table
 from irrflow.readers.roles import vocabulary
+from irrflow.readers.roles.columns import MOST_COMPARED, table_of_each_row
 from irrflow.readers.roles.layout import has_column_layout
+from irrflow.readers.roles.profile import HUGE
 from irrflow.settings.options import option
 from irrflow.settings.reading import ReadOptions
 
-MOST_COLUMNS_TRIED = 12
 ROWS_TRIED = 500
-HUGE = 1e100
 FEWEST_ROWS = 8
 BINS_OFFERED = (0.1, 1.0)
 Pair = tuple[int, int]
@@ -55,7 +55,7 @@ def ordered_pairs(table: Table) -> list[Pair]:
         _numbers(column.take(np.flatnonzero(column.filled)[:3])) for column in table.columns
     )
     numeric = (p for p, values in enumerate(first_cells) if np.isfinite(values).any())
-    columns = {p: _numbers(table.columns[p]) for p in islice(numeric, MOST_COLUMNS_TRIED)}
+    columns = {p: _numbers(table.columns[p]) for p in islice(numeric, MOST_COMPARED)}
     pairs = [
         (start, end)
         for start, end in permutations(columns, 2)
@@ -119,10 +119,9 @@ def _are_items(
 ) -> bool:
     """Test for ids that every coder uses once, and that stand for about the same stretch."""
     columns = [Column.stacked(own) for own in zip(*(one.columns for one in tables), strict=True)]
-    files = np.repeat(np.arange(len(tables)), list(map(len, tables)))
-    coders = (files if rater is None else columns[rater].codes).tolist()
+    coders = (table_of_each_row(tables) if rater is None else columns[rater].codes).tolist()
     start, end = (_numbers(columns[position]) for position in pair)
-    others = [p for p in range(len(columns)) if p not in (*pair, rater)][:MOST_COLUMNS_TRIED]
+    others = [p for p in range(len(columns)) if p not in (*pair, rater)][:MOST_COMPARED]
     stated = tuple(p for name in options.item for p in tables[0].matches(name))
     for key in [stated] if stated else [*combinations(others, 1), *combinations(others, 2)]:
         ids = list(zip(*(columns[position].codes.tolist() for position in key), strict=True))
@@ -191,7 +190,7 @@ def _question(tables: Sequence[Table], pair: Pair) -> InputError:
 def _one_answer_each(tables: Sequence[Table], pair: Pair) -> Iterator[Choice]:
     """Offer a kind of event that every file has once for each subject, with a value to compare."""
     table = tables[0]
-    others = [p for p in range(len(table.header)) if p not in pair][:MOST_COLUMNS_TRIED]
+    others = [p for p in range(len(table.header)) if p not in pair][:MOST_COMPARED]
     for kind in others if len(tables) > 1 else ():
         for text in (
             list(table.columns[kind].counts)

@@ -11,6 +11,7 @@ import numpy as np
 
 from irrflow.model.ratings import Floats, Ints
 from irrflow.readers.formats.table import Column
+from irrflow.readers.roles.columns import stripped
 from irrflow.readers.roles.profile import ROWS_COMPARED, Profile, coded_alike, spread
 from irrflow.stats.arrays import row_keys
 
@@ -70,9 +71,15 @@ def crossing(keys: Ints, column: Column) -> float:
 
 def is_fixed_by(keys: Ints, column: Column) -> bool:
     """Test whether rows with one key never differ in a column, as an item's rows in its text."""
-    filled = column.filled
-    own = row_keys([keys[filled]])
-    return bool(row_keys([own, column.codes[filled]]).max(initial=0) == own.max(initial=0))
+    keys, codes = keys[column.filled], column.codes[column.filled]
+    one_code = np.zeros(keys.max(initial=0) + 1, codes.dtype)
+    one_code[keys] = codes
+    return np.array_equal(one_code[keys], codes)
+
+
+def n_distinct(*columns: Column) -> int:
+    """Count the combinations of cells that occur, whatever space surrounds them."""
+    return int(row_keys(stripped(column).codes for column in columns).max(initial=-1)) + 1
 
 
 def mostly_shared(ours: Set[str], theirs: Set[str]) -> bool:

@@ -83,6 +83,10 @@ def _shape(text: str) -> str:
     return re.sub(r"\d+", "0", label_key(text))
 
 
+def _is_like(text: str, others: set[str]) -> bool:
+    return label_key(text) in MISSING or _shape(text) in map(_shape, others)
+
+
 class _Top:
     """The first rows of a grid, and what the rows below each of them look like."""
 
@@ -103,7 +107,7 @@ class _Top:
         text, below = self.rows[index][position], self.below(index, position)
         if numerals.is_number(text):
             return any(map(numerals.is_number, below))
-        return label_key(text) in MISSING or _shape(text) in map(_shape, below)
+        return _is_like(text, below)
 
     def is_heading(self, index: int) -> bool:
         cells = [position for position, text in enumerate(self.rows[index]) if text]
@@ -156,12 +160,7 @@ class _Top:
             return False  # a tool's own marks, which its reader knows
         last = max(min(header + MOST_LABEL_ROWS, len(self.table) - 10), index)
         data = {position: self.below(last, position) for position in texts}
-        if any(
-            numerals.is_number(text)
-            or label_key(text) in MISSING
-            or _shape(text) in map(_shape, data[p])
-            for p, text in texts.items()
-        ):
+        if any(numerals.is_number(text) or _is_like(text, data[p]) for p, text in texts.items()):
             return False
         phrases = sum(" " in text or text.startswith(("(", "[")) for text in texts.values())
         are_phrases = 2 * phrases >= len(texts) and len(set(texts.values())) > 1

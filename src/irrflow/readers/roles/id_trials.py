@@ -3,18 +3,27 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from irrflow.model.ratings import Ints
 from irrflow.readers.formats.table import Table
 from irrflow.readers.roles import vocabulary
-from irrflow.readers.roles.columns import common, key_columns, stacked
+from irrflow.readers.roles.columns import (
+    MOST_COMPARED,
+    common,
+    key_columns,
+    stacked,
+    table_of_each_row,
+)
 from irrflow.readers.roles.evidence import SOME_CROSSING, crossing
 from irrflow.readers.roles.profile import Profile
 from irrflow.settings.reading import ReadOptions
 from irrflow.stats.arrays import row_keys
+
+MOST_PARTS = 5
+Key = TypeVar("Key", str, int)
 
 
 class Trial(NamedTuple):
@@ -39,7 +48,7 @@ class IdTrials:
         keys = filter(None, (options.rater, options.variable_column, options.occasion))
         parts = [stacked(tables, name).codes for name in keys]
         if not options.rater:
-            parts.append(np.repeat(np.arange(len(tables)), list(map(len, tables))))
+            parts.append(table_of_each_row(tables))
         return row_keys(parts)
 
     def trial(self, names: Sequence[str]) -> Trial:
@@ -54,14 +63,21 @@ class IdTrials:
     def completions(self, names: list[str], free: dict[int, Profile]) -> list[str]:
         """Return the columns that tell apart the rows which these ids leave alike."""
         keys = row_keys([self.scope, *(stacked(self.tables, name).codes for name in names)])
+        repeats = self.trial(names).repeats
         others = (p for p in key_columns(self.tables[0], opened(self.options)) if p in free)
         return [
             name
             for name in common(self.tables, others)
             if name not in names
             and (crossing(keys, stacked(self.tables, name)) > SOME_CROSSING or _is_known_part(name))
-            and not self.trial([*names, name]).repeats > self.trial(names).repeats / 20
+            and self.trial([*names, name]).repeats <= repeats / 20
         ]
+
+
+def id_sets(columns: list[Key]) -> list[list[Key]]:
+    """Return the ids worth trying: each column alone, then the first two, the first three, and so on."""
+    longest = min(len(columns), MOST_PARTS)
+    return [[one] for one in columns[:MOST_COMPARED]] + [columns[:n] for n in range(2, longest + 1)]
 
 
 def opened(options: ReadOptions) -> ReadOptions:

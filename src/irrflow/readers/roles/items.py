@@ -1,11 +1,10 @@
 """Which columns identify an item."""
 
-from collections.abc import Iterator
-
 from irrflow.model.errors import Choice, InputError, quoted
 from irrflow.readers.formats.table import Table
 from irrflow.readers.roles import vocabulary
 from irrflow.readers.roles.columns import (
+    MOST_COMPARED,
     common,
     free_columns,
     key_columns,
@@ -15,7 +14,7 @@ from irrflow.readers.roles.columns import (
     stated_variables,
 )
 from irrflow.readers.roles.evidence import is_fixed_by, mostly_shared
-from irrflow.readers.roles.id_trials import IdTrials, opened
+from irrflow.readers.roles.id_trials import IdTrials, id_sets, opened
 from irrflow.readers.roles.layout import BY_POSITION, has_items_across, lay_out
 from irrflow.readers.roles.profile import Profile
 from irrflow.readers.roles.rater_columns import rater_column_choices
@@ -25,7 +24,6 @@ from irrflow.stats.arrays import row_keys
 
 # A few repeats are slips, which get their own message; more mean that this is not the id.
 TOLERABLE_REPEATS = 0.2
-MOST_TRIED = 12
 FEW_OCCASIONS = 3
 
 
@@ -46,9 +44,9 @@ def _item(tables: list[Table], options: ReadOptions) -> list[str]:
     in_rows = bool(options.rater or options.rater_from)
     named = common(tables, (p for p, one in free.items() if vocabulary.names_the_item(one.name)))
     varied = [name for name in named if len(stacked(tables, name).counts) > 1]
-    if varied and (not in_rows or any(rows.trial(own).links for own in _combinations(varied))):
+    if varied and (not in_rows or any(rows.trial(own).links for own in id_sets(varied))):
         return _among_named(rows, varied, free)
-    could_be = common(tables, (p for p in free if _could_be_id(tables, p, options)))[:MOST_TRIED]
+    could_be = common(tables, (p for p in free if _could_be_id(tables, p, options)))[:MOST_COMPARED]
     for trial in map(rows.trial, ([name] for name in could_be)):
         if trial.repeats <= TOLERABLE_REPEATS and (
             trial.links or not (options.rater or options.occasion or varied)
@@ -117,7 +115,7 @@ def _among_named(rows: IdTrials, named: list[str], free: dict[int, Profile]) -> 
     """Take the fewest columns called ids that tell the items apart."""
     options = rows.options
     in_rows = bool(options.rater or options.rater_from)
-    tried = list(map(rows.trial, _combinations(named)))
+    tried = list(map(rows.trial, id_sets(named)))
     linking = [trial for trial in tried if trial.links or not in_rows]
     for trial in linking:
         if not trial.repeats:
@@ -207,11 +205,6 @@ def _check_own_runs(
     extras = rows.completions(item, _free(table, options))
     if extras and rows.trial(item).repeats > TOLERABLE_REPEATS:
         raise _rated_again(rows, item, extras[:2])
-
-
-def _combinations(named: list[str]) -> Iterator[list[str]]:
-    yield from ([name] for name in named[:MOST_TRIED])
-    yield from (named[:count] for count in range(2, min(len(named), 5) + 1))
 
 
 def _rated_again(rows: IdTrials, names: list[str], extras: list[str]) -> InputError:

@@ -36,7 +36,7 @@ def contradicting_column(layouts: Sequence[Layout]) -> str | None:
     rater, *ids = (Column.stacked(own).codes for own in zip(*parts, strict=True))
     item = row_keys(ids)
     for name in names:
-        column = Column.stacked([table[name] for table in tables]).mapped(fold)
+        column = Column.of(cell for table in tables for cell in table[name].cells()).mapped(fold)
         if _contradicts(column, item, rater):
             return name
     return None
@@ -58,20 +58,20 @@ def _has_one_rater_a_row(layout: Layout) -> bool:
 
 def _could_name_items(found: Profile, is_rated: bool) -> bool:
     """Ranks and the order of presentation are unique too, and differ by right."""
+    if is_rated and (not found.is_unique or found.is_numeric):
+        return False
     if len(found.column.counts) < 5 or found.unfit == "dates or times":
         return False
-    if not found.is_numeric:
-        return not is_rated or found.is_unique
-    is_order = np.nanmax(found.scores) <= len(found.column.counts)
-    return not is_rated and (not is_order or vocabulary.names_what_is_rated(found.name))
+    is_order = found.is_numeric and np.nanmax(found.scores) <= len(found.column.counts)
+    return not is_order or vocabulary.names_what_is_rated(found.name)
 
 
 def _keys(layout: Layout, table: Table) -> list[Column]:
     """Return each row's rater, and the parts of its item."""
     rater = Column.constant(str(table.origin), len(table))
-    places = Column.of(map(str, (table.rows - table.first_row).tolist()))
-    ids = [table.columns[position].mapped(str.strip) for position in layout.item]
-    return [rater if layout.rater is None else table.columns[layout.rater], *(ids or [places])]
+    ids = [Column.of(table.columns[position].cells()) for position in layout.item]
+    ids = ids or [Column.of(map(str, (table.rows - table.first_row).tolist()))]
+    return [rater if layout.rater is None else table.columns[layout.rater], *ids]
 
 
 def _contradicts(column: Column, item: np.ndarray, rater: np.ndarray) -> bool:

@@ -15,7 +15,7 @@ from irrflow.readers.formats.table import Column
 from irrflow.readers.roles import vocabulary
 
 ROWS_COMPARED = 2000
-_HUGE = 1e100  # can still be squared
+HUGE = 1e100  # can still be squared
 _DATE = re.compile(
     r"\d{1,4}[-/.]\d{1,2}[-/.]\d{2,4}\b|\d{1,2}:\d\d.*[^\d.,:]|[A-Z][a-z]{2} [A-Z][a-z]{2} \d"
 )
@@ -62,7 +62,7 @@ class Profile:
         numbers, _ = numerals.parse(self._texts)
         values = map(_or_seconds, self._texts, numbers)
         return {
-            text: min(max(value, -_HUGE), _HUGE)
+            text: min(max(value, -HUGE), HUGE)
             for text, value in zip(self._texts, values, strict=True)
             if value is not None
         }

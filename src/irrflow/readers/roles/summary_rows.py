@@ -11,6 +11,7 @@ from irrflow.readers.formats.labels import label_key
 from irrflow.readers.formats.table import Table
 from irrflow.readers.roles import vocabulary
 from irrflow.readers.roles.evidence import FEWEST_ROWS
+from irrflow.readers.roles.profile import HUGE
 
 FOOTER_ROWS = 12
 UNLABELLED_ROWS = 4
@@ -179,7 +180,7 @@ class _Rows:
         if position not in self._scores:
             column = self.table.columns[position]
             numbers = np.array(numerals.parse(column.trimmed.tolist())[0], float)
-            self._scores[position] = numbers.clip(-1e100, 1e100)[column.codes]
+            self._scores[position] = numbers.clip(-HUGE, HUGE)[column.codes]
         return self._scores[position]
 
 

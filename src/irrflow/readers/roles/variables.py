@@ -15,6 +15,7 @@ from irrflow.readers.roles.columns import (
     profile,
     question,
     stacked,
+    table_of_each_row,
     why_not_ratings,
 )
 from irrflow.readers.roles.evidence import is_fixed_by
@@ -202,8 +203,7 @@ def _heads_blocks(column: Column) -> bool:
 
 
 def _describes_the_rater(tables: list[Table], found: Profile, options: ReadOptions) -> bool:
-    raters = np.repeat(np.arange(len(tables)), list(map(len, tables)))
-    raters = stacked(tables, options.rater).codes if options.rater else raters
+    raters = stacked(tables, options.rater).codes if options.rater else table_of_each_row(tables)
     has_many_rows = found.column.filled.sum() >= 5 * len(np.unique(raters))
     return has_many_rows and len(found.labels) > 1 and is_fixed_by(raters, found.column)
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from irrflow.model.errors import Choice, InputError, Problem, quoted
 from irrflow.readers.formats.labels import fold
 from irrflow.readers.segments.tracks import CodedSource, Export
+from irrflow.settings.codebook import Coding
 from irrflow.settings.options import option
 from irrflow.settings.reading import ReadOptions
 
@@ -16,10 +17,10 @@ def match_by_text(exports: Sequence[Export]) -> None:
         one for export in exports if export.has_serial_ids for one in export.coded_sources
     ]
     in_files = {(one.origin, one.source, one.text) for one in coded_sources}
-    numbered = {(source, text) for _, source, text in in_files}
-    ids_agree = len({source for source, _ in numbered}) == len(numbered)
-    texts_recur = len({(o, text) for o, _, text in in_files}) > len({text for _, text in numbered})
-    if ids_agree and (len(numbered) < len(in_files) or not texts_recur):
+    ids = {(source, text) for _, source, text in in_files}
+    ids_agree = len({source for source, _ in ids}) == len(ids)
+    texts_recur = len({(o, text) for o, _, text in in_files}) > len({text for _, text in ids})
+    if ids_agree and (len(ids) < len(in_files) or not texts_recur):
         return
     copies: Counter[tuple[object, ...]] = Counter()
     places: dict[tuple[object, ...], int] = {}
@@ -31,9 +32,19 @@ def match_by_text(exports: Sequence[Export]) -> None:
             copies[one.origin, one.text] += 1
             places[task] = copies[one.origin, one.text]
         if (key := (one.text, places[task])) not in names:
-            uses[one.source] += 1
-            names[key] = one.source + (f" ({uses[one.source]})" if uses[one.source] > 1 else "")
+            names[key] = numbered(one.source, uses)
         one.source = names[key]
+
+
+def numbered(name: str, uses: Counter[str]) -> str:
+    """Count one more use of a name, and tell it from the earlier ones."""
+    uses[name] += 1
+    return name if uses[name] == 1 else f"{name} ({uses[name]})"
+
+
+def stated_blank(options: ReadOptions) -> Coding | None:
+    """Return the settings that say what it means that a coder marked nothing, if any do."""
+    return next((coding for coding in options.codings if coding.blank), None)
 
 
 def seen(coded_sources: Sequence[CodedSource], options: ReadOptions) -> list[CodedSource]:
@@ -41,8 +52,7 @@ def seen(coded_sources: Sequence[CodedSource], options: ReadOptions) -> list[Cod
     # A tool may list every text for a member who never coded, such as its administrator.
     active = {one.rater for one in coded_sources if not one.is_unsure}
     coded_sources = [one for one in coded_sources if one.rater in active or len(active) < 2]
-    blank = next((coding for coding in options.codings if coding.blank), None)
-    if blank is not None:
+    if blank := stated_blank(options):
         return [one for one in coded_sources if blank.counts_blanks or not one.is_unsure]
     coders = Counter(one.source for one in coded_sources)
     unsure = sum(one.is_unsure for one in coded_sources)

@@ -13,6 +13,7 @@ from irrflow.model.ratings import Floats, Ratings
 from irrflow.model.segments import Segment, Segments
 from irrflow.readers.formats.labels import label_key, lookalikes, wildcard
 from irrflow.readers.roles.dependence import chance_of_following, opposes_all
+from irrflow.readers.segments.documents import stated_blank
 from irrflow.settings.options import option
 from irrflow.settings.reading import ReadOptions
 
@@ -61,7 +62,7 @@ def without_unbegun(found: Segments, options: ReadOptions) -> Segments:
         for source, rater in found.opened - work.keys()
         if source in eventful or (rater not in busy and len(busy) > 1)
     )
-    told = next((coding for coding in options.codings if coding.blank), None)
+    told = stated_blank(options)
     if not empty or (told and told.counts_blanks):
         return found
     names = listed([f"{rater} in {quoted(source, 30)}" for source, rater in empty], 4)

@@ -34,7 +34,7 @@ class MarkedText:
 
     def add(self, ends: Sequence[object], quote: str, variable: str, codes: list[str]) -> None:
         start, end = map(position, ends)
-        if start is None or end is None or not all(code.strip() for code in codes):
+        if start is None or end is None or not all(map(str.strip, codes)):
             cause = "A span lacks its start, its end or its label."
             raise self.origin.error(cause, AGAIN, (self.number,))
         self.selections.append(Selection(start, end, quote))
@@ -55,7 +55,12 @@ def source_of(
 
 
 def export_of(
-    origin: Origin, tool: str, texts: Sequence[MarkedText], left_out: Counter[str]
+    origin: Origin,
+    tool: str,
+    texts: Sequence[MarkedText],
+    left_out: Counter[str],
+    *,
+    has_serial_ids: bool = False,
 ) -> Export:
     if left_out[NOT_A_SPAN] and not any(one.selections for one in texts):
         cause = f"This {tool} export holds no spans of plain text."
@@ -63,10 +68,10 @@ def export_of(
     counting = likeliest([(one.text, one.selections) for one in texts], Counting())
     coded_sources, rows = [], count(1)
     for one in texts:
-        tracks: dict[str, Track] = {}
+        tracks = {name: Track(name) for name in dict(one.labels)}
         spans = one.text.located(one.selections, counting)
         for selection, span, (name, codes) in zip(one.selections, spans, one.labels, strict=True):
-            track, row = tracks.setdefault(name, Track(name)), next(rows)
+            track, row = tracks[name], next(rows)
             if span is None:
                 cause = f"A span {misplaced(selection, one.text)}."
                 track.refuse(Problem(cause, AGAIN, origin.file, (one.number,)), row)
@@ -76,4 +81,4 @@ def export_of(
         coded = CodedSource(origin, one.source, one.rater, text=one.text.plain, barred=one.barred)
         coded.is_unsure, coded.tracks = one.is_unsure, list(tracks.values())
         coded_sources.append(coded)
-    return Export(origin, tool, "spans", coded_sources, left_out)
+    return Export(origin, tool, "spans", coded_sources, left_out, has_serial_ids=has_serial_ids)

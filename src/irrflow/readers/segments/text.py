@@ -23,6 +23,7 @@ _END = re.compile(
     rf"(?<!{_STOPS}){_STOPS}++{_CLOSERS}(?=\u00a0*+[ \t]\s*+(?P<next>.))|[。！？]++[」』”’）】]*+"
 )
 _FILLED = re.compile(r"\S")
+_WHOLE = re.compile(r"\s*(-?[0-9]{1,15})(?:\.0)?\s*")
 QUOTE_LENGTH = 40
 # One ragged selection must not overturn the usual convention.
 MARGIN = 2
@@ -136,8 +137,8 @@ def _is_edge(inside: str, outside: str) -> int:
 
 
 def position(value: object) -> int | None:
-    is_whole = isinstance(value, str) and re.fullmatch(r"-?[0-9]{1,15}(\.0)?", value.strip())
-    return int(float(str(value))) if is_whole else None
+    whole = isinstance(value, str) and _WHOLE.fullmatch(value)
+    return int(whole[1]) if whole else None
 
 
 def misplaced(selection: Selection, text: Text | None) -> str:

@@ -18,7 +18,7 @@ LONGEST_SECONDS = 1e10
 ERRORS_SHOWN = 10
 _CLOCK = re.compile(r"(-?)(?:(\d{1,4}):)?(\d{1,5}):([0-5]?\d(?:[.,]\d{1,12})?)", re.ASCII)
 _DECIMAL = re.compile(r"-?\d+(?:\.\d+)?", re.ASCII)
-_DATAVYU = re.compile(r"(\d+:\d\d:\d\d):(\d{3})", re.ASCII)
+_DATAVYU = re.compile(r"(\d{1,4}):(\d\d):([0-5]\d):(\d{3})", re.ASCII)
 _SAYS_MILLISECONDS = re.compile(r"(?<![a-z.:])(ms|msecs?|millis(econds?)?)(?![a-z])")
 _SAYS_SECONDS = re.compile(r"(?<![a-z])(s|sf|secs?|seconds?|ss\.msec)(?![a-z])")
 
@@ -26,7 +26,8 @@ _SAYS_SECONDS = re.compile(r"(?<![a-z])(s|sf|secs?|seconds?|ss\.msec)(?![a-z])")
 def clock(text: str) -> int | None:
     """Read mm:ss.fff, hh:mm:ss.fff or Datavyu's hh:mm:ss:mmm."""
     if parts := _DATAVYU.fullmatch(text):
-        text = f"{parts[1]}.{parts[2]}"
+        hours, minutes, whole, milliseconds = map(int, parts.groups())
+        return (3600 * hours + 60 * minutes + whole) * MICROSECONDS + 1000 * milliseconds
     if not (match := _CLOCK.fullmatch(text)):
         return None
     minutes = 60 * int(match[2] or 0) + int(match[3])

@@ -16,9 +16,9 @@ _USERS = ".responses.users"
 
 
 def recognises(source: Source) -> bool:
+    is_flat = any(name.endswith(_USERS) for name in shaping.field_names(source))
     if isinstance(source, Table):
-        return any(name.endswith(_USERS) for name in source.header)
-    is_flat = any(name.endswith(_USERS) for name in source.fields)
+        return is_flat
     return is_flat or any(True for record in source.records[:1000] for _ in _nested(record))
 
 

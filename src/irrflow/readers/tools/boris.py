@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import count
+from operator import itemgetter
 from typing import Any
 
 from irrflow.model.errors import InputError, Problem, quoted
@@ -166,10 +167,11 @@ def _tracks(
             raise _malformed(origin, f"Event {number} of observation {quoted(name)}")
         subject, code, modifier = map(field_text, [*event, ""][1:4])
         timed.append((time, subject.strip() or NO_SUBJECT, code, modifier))
-    tracks: dict[str, Track] = {}
+    timed.sort(key=itemgetter(0))
+    tracks = {one: Track(one, "subject") for one in dict.fromkeys(map(itemgetter(1), timed))}
     states, unknown = OpenStates(), set()
-    for time, subject, code, modifier in sorted(timed, key=lambda event: event[0]):
-        track, row = tracks.setdefault(subject, Track(subject, "subject")), next(rows)
+    for time, subject, code, modifier in timed:
+        track, row = tracks[subject], next(rows)
         if code not in is_state:
             if (subject, code) not in unknown:
                 cause = f"Observation {quoted(name)} uses {quoted(code)}, which the ethogram lacks."

@@ -2,8 +2,6 @@
 
 import re
 
-import numpy as np
-
 from irrflow.readers.formats import numerals
 from irrflow.readers.formats.table import Column, Table
 from irrflow.readers.roles.reshape import with_joined_rater
@@ -68,7 +66,7 @@ def _with_block(table: Table) -> Table:
     """Old tabular exports state the observation and its independent variables above the header."""
     for name, value, *_ in table.above:
         if name and name not in table:
-            table = table.with_column(name, Column(np.zeros(len(table), np.int32), [value]))
+            table = table.with_column(name, Column.constant(value, len(table)))
     return table
 
 

@@ -17,10 +17,8 @@ from irrflow.readers.tools.shaping import (
     appended,
     as_variables,
     asked_variables,
-    chose_ratings,
     is_rating,
     pooled,
-    rating_columns,
     with_columns,
     with_preset,
 )
@@ -54,11 +52,7 @@ def with_lists_marked(
     """Find the columns in which a tool wrote ticked boxes with punctuation between them."""
     marked = list(tables)
     for name in names:
-        coding = options.coding(name)
-        is_one_value = (
-            options.as_typed or coding.categories or coding.level in ("interval", "ratio")
-        )
-        if is_one_value or any(table.header.count(name) != 1 for table in tables):
+        if is_one_value(name, options) or any(table.header.count(name) != 1 for table in tables):
             continue
         column = pooled(tables, name)
         separator = separator_of(name, column, separators, options)
@@ -69,6 +63,12 @@ def with_lists_marked(
             mark = partial(_marked, separator=separator)
             marked = [_changed(table, name, table[name].mapped(mark)) for table in marked]
     return marked
+
+
+def is_one_value(name: str, options: ReadOptions) -> bool:
+    """Whether the settings rule out that punctuation in an answer sets codes apart."""
+    coding = options.coding(name)
+    return bool(options.as_typed or coding.categories or coding.level in ("interval", "ratio"))
 
 
 def separator_of(
@@ -87,7 +87,9 @@ def separator_of(
 
 def _is_closed(column: Column, separator: str) -> bool:
     """Boxes to tick are few, or recur; lists that people typed do neither."""
-    uses = Counter(part for text in column.cells() for part in _parts(text, separator))
+    uses = Counter(
+        part for text, n in column.counts.items() for part in _parts(text, separator) * n
+    )
     return len(uses) <= FEW_LABELS or 2 * sum(n == 1 for n in uses.values()) <= len(uses)
 
 
@@ -130,13 +132,12 @@ def expanded(
     tables: Sequence[Table], names: Iterable[str], options: ReadOptions
 ) -> tuple[list[Table], dict[str, list[str]]]:
     """Return the tables with a column for each code, and each list's new columns."""
-    codes = {
-        name: _codes(pooled(tables, name))
-        for name in dict.fromkeys(names)
-        if all(name in table.header for table in tables)
-        and options.coding(name).level != "multi"
-        and any(JOINER in text for text in pooled(tables, name).texts)
+    columns = {
+        name: pooled(tables, name)
+        for name in names
+        if all(name in table.header for table in tables) and options.coding(name).level != "multi"
     }
+    codes = {name: _codes(one) for name, one in columns.items() if JOINER in "".join(one.texts)}
     asked = set(map(fold, asked_variables(options)))
     uses = Counter(key for own in codes.values() for key in own)
     result, made = list(tables), {}
@@ -215,18 +216,8 @@ def with_answers(
     """Make variables of those answers that are ratings, with one for each code of a list."""
     tables, made = expanded(tables, names, options)
     positions = map(tables[0].header.index, in_place_of_lists(names, made))
-    variables = as_variables(tables[0], rating_columns(tables, positions, options))
-    check_answers(tables[0], variables, options)
+    variables = as_variables(tables, positions, options)
     return with_preset(tables, preset | {"variables": variables})
-
-
-def check_answers(table: Table, variables: Preset, options: ReadOptions) -> None:
-    """Without this, the search for ratings would go on among the tool's own columns."""
-    if not variables and not chose_ratings(options):
-        raise table.origin.error(
-            "No question in this export has choices or scores that vary.",
-            f"Name the ratings' column with {option('variables')}. Drawings and spans are not read.",
-        )
 
 
 def check_blanks(

@@ -14,7 +14,6 @@ from irrflow.readers.tools.shaping import (
     as_variables,
     bare,
     holds,
-    rating_columns,
     with_preset,
 )
 from irrflow.settings.reading import ReadOptions
@@ -42,8 +41,7 @@ def read(sources: Sequence[Source], options: ReadOptions) -> list[Table]:
         for position, name in enumerate(table.header)
         if name in wanted and _is_closed_question(name, table.columns[position])
     ]
-    variables = as_variables(table, rating_columns(tables, positions, options))
-    codes.check_answers(table, variables, options)
+    variables = as_variables(tables, positions, options)
     return with_preset(tables, {"item": [ITEM], "rater": RATER, "variables": variables})
 
 

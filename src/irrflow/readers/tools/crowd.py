@@ -7,6 +7,7 @@ from irrflow.model.errors import quoted
 from irrflow.readers.formats.labels import fold, natural_key, wildcard
 from irrflow.readers.formats.table import Column, Table
 from irrflow.readers.roles import vocabulary
+from irrflow.readers.roles.filters import FILTERED_OUT
 from irrflow.readers.tools.shaping import bare, with_columns
 from irrflow.settings.options import option
 from irrflow.settings.reading import ReadOptions
@@ -78,7 +79,7 @@ def _renamed(
     for name, values in options.exclude.items():
         for position in set(table.matches(name)) & set(positions):
             for value in values:
-                table = table.without(table.columns[position].test(wildcard(value)), "filtered out")
+                table = table.without(table.columns[position].test(wildcard(value)), FILTERED_OUT)
     columns = {
         position: table.columns[position].mapped(lambda text: aliases.get(fold(text), ""))
         for position in positions

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise, permutations
+from operator import itemgetter
 from typing import NamedTuple
 
 from irrflow.model.errors import Problem, quoted
@@ -24,6 +25,7 @@ _CELL = re.compile(r"(\d+:\d\d:\d\d:\d{3}),(\d+:\d\d:\d\d:\d{3}),(.*)")
 _COLUMN = re.compile(r"([^()]{1,500}) \((?:MATRIX|NOMINAL|TEXT)\b")
 _ARGUMENT = re.compile(r"(?:\)-|,)([^|,]{1,500})\|[A-Z]")
 _VALUE = re.compile(r"((?:\\.?|[^\\,])*+),")
+_ESCAPED = re.compile(r"(?s)\\(.)")
 _FEED = re.compile(r"^[ -]*feed: (.*)", re.MULTILINE)
 _OF_A_CELL = ("ordinal", "onset", "offset")
 
@@ -251,7 +253,7 @@ def _columns(origin: Origin, text: str) -> list[Column]:
 def _lines(text: str) -> list[str]:
     """A line break within a value is written with a backslash before it."""
     text = text.removeprefix("\ufeff").replace("\r\n", "\n")
-    return re.sub(r"(?s)\\(.)", lambda pair: " " if pair[1] == "\n" else pair[0], text).split("\n")
+    return _ESCAPED.sub(lambda pair: " " if pair[1] == "\n" else pair[0], text).split("\n")
 
 
 def _values(text: str, arguments: list[str]) -> list[str] | None:
@@ -262,4 +264,4 @@ def _values(text: str, arguments: list[str]) -> list[str] | None:
     values = [text] if len(arguments) == 1 else _VALUE.findall(text + " ,")
     if len(values) > len(arguments):
         return None
-    return [re.sub(r"\\(.)", r"\1", value).strip() for value in values]
+    return [_ESCAPED.sub(itemgetter(1), value).strip() for value in values]

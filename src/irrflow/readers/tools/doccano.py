@@ -18,12 +18,13 @@ from irrflow.settings.reading import ReadOptions
 
 NAME = "doccano"
 _LABELS = ("label", "labels", "cats", "entities")
+_WORK = {*_LABELS, "annotations", "relations"}
 _USER = "user"
 _CONTENTS = ("text", "data", "filename")
 
 
 def recognises(source: Source) -> bool:
-    names = source.header if isinstance(source, Table) else source.fields
+    names = shaping.field_names(source)
     if not {"id", "doc_id"} & {*names} or not {*_CONTENTS} & {*names}:
         return False
     # A text's own metadata stand before the labels, and only doccano ends with its comments.
@@ -132,8 +133,7 @@ def _of_csv(table: Table) -> Table:
 def _of_json(file: Records) -> Table:
     rows, numbers, spans, user_of = [], [], 0, _user(file)
     for record, number in zip(file.records, file.numbers, strict=True):
-        about = {k: v for k, v in record.items() if k not in (*_LABELS, "annotations", "relations")}
-        about = {f"data.{k}" if k == _USER else k: v for k, v in about.items()}
+        about = {f"data.{k}" if k == _USER else k: v for k, v in record.items() if k not in _WORK}
         about.setdefault("id", record.get("doc_id"))
         for user, labels in _labels_by_user(file, record, number, user_of(record)):
             whole = [field_text(label) for label in labels if not isinstance(label, dict | list)]
@@ -167,11 +167,8 @@ def read_spans(source: Source, options: ReadOptions) -> list[Export]:
     if not isinstance(source, Records):
         raise source.origin.error("doccano's CSV holds no spans.", f"Remove {option('unit')}.")
     left_out: Counter[str] = Counter()
-    export = export_of(
-        source.origin, NAME, list(_marked_texts(source, left_out, options)), left_out
-    )
-    export.has_serial_ids = not options.item
-    return [export]
+    texts = list(_marked_texts(source, left_out, options))
+    return [export_of(source.origin, NAME, texts, left_out, has_serial_ids=not options.item)]
 
 
 def _marked_texts(
@@ -196,8 +193,9 @@ def _marked_texts(
                 else:
                     left_out[NOT_A_SPAN] += 1
                     continue
-                own = marked.setdefault(rater, MarkedText(file.origin, number, source, rater, text))
-                own.add(parts[:2], "", LABEL, [field_text(parts[2])])
+                if rater not in marked:
+                    marked[rater] = MarkedText(file.origin, number, source, rater, text)
+                marked[rater].add(parts[:2], "", LABEL, [field_text(parts[2])])
         for own in marked.values():
             own.is_unsure = not own.selections and not record.get("cats")
             yield own

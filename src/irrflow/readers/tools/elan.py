@@ -17,6 +17,7 @@ from irrflow.settings.reading import ReadOptions
 
 NAME = "ELAN"
 NO_VALUE = "an annotation without a value"
+_MILLISECONDS = re.compile(r"[0-9]{1,13}(\.[0-9]*)?")
 Interval = tuple[int, int]
 Slots = dict[str, int | None]
 
@@ -112,7 +113,7 @@ def _slots(origin: Origin, root: Element) -> Slots:
     slots: Slots = {}
     for slot in root.iterfind("TIME_ORDER/TIME_SLOT"):
         name, value = slot.get("TIME_SLOT_ID", ""), slot.get("TIME_VALUE")
-        if value is not None and not re.fullmatch(r"[0-9]{1,13}(\.[0-9]*)?", value):
+        if value is not None and not _MILLISECONDS.fullmatch(value):
             raise origin.error(
                 f"Time slot {quoted(name)} holds {quoted(value)}, not a time.", AGAIN
             )
@@ -144,7 +145,7 @@ def _aligned(origin: Origin, tier: Element, slots: Slots) -> dict[Element, Inter
         raise origin.error(f"Tier {where} uses time slot {quoted(name)}, which is absent.", AGAIN)
     following = dict(ends.values())
     for first, second in ends.values():
-        if (start := slots[first]) is None:
+        if (start := slots[first]) is None or slots[second] is not None:
             continue
         chain = [second]
         while slots[chain[-1]] is None and chain[-1] in following:

@@ -25,7 +25,7 @@ _REJECTED = ("validation_status_not_approved", "not approved")
 
 
 def recognises(source: Source) -> bool:
-    names = source.header if isinstance(source, Table) else source.fields
+    names = shaping.field_names(source)
     return {"_uuid", "_submission_time"} <= set(map(fold, names))
 
 

@@ -10,6 +10,7 @@ from irrflow.readers.formats import numerals
 from irrflow.readers.formats.records import Records, parsed
 from irrflow.readers.formats.table import Column, Table
 from irrflow.readers.roles import vocabulary
+from irrflow.readers.roles.evidence import n_distinct
 from irrflow.readers.roles.sources import Source
 from irrflow.readers.tools import codes, matching, shaping
 from irrflow.readers.tools.label_studio_tasks import (
@@ -55,7 +56,7 @@ class _Export:
 
 
 def recognises(source: Source) -> bool:
-    names = set(source.header if isinstance(source, Table) else source.fields)
+    names = set(shaping.field_names(source))
     if isinstance(source, Records) and holds_tasks(source):
         return True
     stamped = "lead_time" in names or {"annotation_id", "created_at"} <= names
@@ -142,12 +143,9 @@ def _rater(tables: Sequence[Table], item: list[str]) -> shaping.Preset:
     raters = [set(table[RATER].counts) for table in tables]
     if len(tables) < 2 or any(len(own) > 1 for own in raters):
         return {"rater": RATER}
-    work = [
-        key
-        for table in tables
-        for key in set(zip(*(table[name].cells() for name in (RATER, *item)), strict=True))
-    ]
-    alike = len(set().union(*raters)) < 2 or len(set(work)) < len(work)
+    work = [[table[name] for name in (RATER, *item)] for table in tables]
+    together = n_distinct(*map(Column.stacked, zip(*work, strict=True)))
+    alike = len(set().union(*raters)) < 2 or together < sum(n_distinct(*own) for own in work)
     return shaping.files_as_raters(tables) if alike else {"rater": RATER}
 
 
@@ -159,10 +157,10 @@ def _without_task_data(
     options: ReadOptions,
 ) -> list[str]:
     """What came with the task is the same for all annotators, but so is perfect agreement."""
-    ids = [key for t in tables for key in zip(*(t[name].cells() for name in item), strict=True)]
-    n_items = len(set(ids))
+    ids = [Column.stacked([table[name] for table in tables]) for name in item]
+    n_items = n_distinct(*ids)
     columns = {name: shaping.pooled(tables, name) for name in names}
-    varying = [n for n in names if len(set(zip(ids, columns[n].cells(), strict=True))) > n_items]
+    varying = [n for n in names if n_distinct(*ids, columns[n]) > n_items]
     for name in varying:
         if any(text.startswith(_SEVERAL) for text in columns[name].counts):
             cause = f"{quoted(name)} has an answer for each of several images or regions, and this format does not say for which."
@@ -187,7 +185,7 @@ def _without_task_data(
     if (
         doubtful
         and varying
-        and len(ids) - n_items >= FEWEST_TO_DOUBT
+        and sum(map(len, tables)) - n_items >= FEWEST_TO_DOUBT
         and not chose_ratings(options)
     ):
         raise _data_or_answers(tables, doubtful, kept, options)

@@ -2,6 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import chain
+from typing import NamedTuple
 
 from irrflow.readers.formats.records import Record, Records, field_text
 from irrflow.readers.roles.sources import Source
@@ -20,6 +22,19 @@ from irrflow.readers.tools.label_studio_tasks import (
 )
 from irrflow.settings.reading import ReadOptions
 
+_KINDS = ("labels", "choices", "taxonomy")
+
+
+class _Span(NamedTuple):
+    """``tag`` showed the text. ``start`` and ``end`` are as the file has them."""
+
+    variable: str
+    tag: str
+    start: object
+    end: object
+    quote: str
+    codes: list[str]
+
 
 def read(source: Source, options: ReadOptions) -> list[Export]:
     if not isinstance(source, Records):
@@ -27,45 +42,37 @@ def read(source: Source, options: ReadOptions) -> list[Export]:
             "Spans are not read from Label Studio's CSV.", "Export it as JSON."
         )
     left_out: Counter[str] = Counter()
-    export = export_of(source.origin, NAME, list(_texts(source, left_out, options)), left_out)
-    export.has_serial_ids = not options.item
-    return [export]
+    texts = list(_texts(source, left_out, options))
+    return [export_of(source.origin, NAME, texts, left_out, has_serial_ids=not options.item)]
 
 
 def _texts(file: Records, left_out: Counter[str], options: ReadOptions) -> Iterator[MarkedText]:
-    found = list(tasks(file, left_out) if holds_tasks(file) else _minimal_tasks(file))
-    fields = _text_fields(found)
+    found = tasks(file, left_out) if holds_tasks(file) else _minimal_tasks(file)
+    spans = [(task, [_spans(one, left_out) for one in task.annotations]) for task in found]
+    fields = _text_fields(spans)
     shown = list(dict.fromkeys(fields.values()))
-    homes = {
-        (field_text(one.get("from_name")), fields[_tag(one)])
-        for task in found
-        for one in _spans(task)
-    }
+    homes = {(one.variable, fields[one.tag]) for _, each in spans for one in chain(*each)}
     barred = {
         own: frozenset(name for name, _ in homes if (name, own) not in homes) for own in shown
     }
-    for task in found:
+    for task, each in spans:
         source = source_of(file, task.data | {"id": task.id}, task.number, task.id, options)
         texts = {name: Text(field_text(task.data.get(name))) for name in shown}
-        for rater, results, _ in task.annotations:
+        for annotation, own in zip(task.annotations, each, strict=True):
             marked = {
                 name: MarkedText(
                     file.origin,
                     task.number,
                     f"{source} {name}" if shown[1:] else source,
-                    rater,
+                    annotation.rater,
                     text,
                     barred=barred[name],
                 )
                 for name, text in texts.items()
             }
-            for result in results:
-                if not (codes := _codes(result)):
-                    left_out[NOT_A_SPAN] += 1
-                    continue
-                value, name = result["value"], field_text(result.get("from_name"))
-                marked[fields[_tag(result)]].add(
-                    [value["start"], value.get("end")], _quote(result), name, codes
+            for one in own:
+                marked[fields[one.tag]].add(
+                    (one.start, one.end), one.quote, one.variable, one.codes
                 )
             yield from marked.values()
 
@@ -84,38 +91,36 @@ def _minimal_tasks(file: Records) -> Iterator[Task]:
         yield Task(number, field_text(record.get("id", number)), record, annotations, record)
 
 
-def _codes(result: Record) -> list[str]:
+def _spans(annotation: Annotation, left_out: Counter[str]) -> list[_Span]:
+    spans = list(filter(None, map(_span, annotation.results)))
+    if others := len(annotation.results) - len(spans):
+        left_out[NOT_A_SPAN] += others
+    return spans
+
+
+def _span(result: Record) -> _Span | None:
     """Regions of sound, HTML and dialogues have a start too, but not as a place in one text."""
     value = result.get("value")
     if not isinstance(value, dict) or "start" not in value or "original_length" in result:
-        return []
-    if {"startOffset", "channel"} & value.keys():
-        return []
-    kinds = (value.get(kind) for kind in ("labels", "choices", "taxonomy"))
-    codes = next((kind for kind in kinds if isinstance(kind, list)), [])
-    return list(map(option_text, codes))
+        return None
+    kinds = [own for kind in _KINDS if isinstance(own := value.get(kind), list)]
+    if "startOffset" in value or "channel" in value or not (kinds and kinds[0]):
+        return None
+    variable = field_text(result.get("from_name"))
+    # JSON-min does not say which tag showed the text, so there each answer finds its own.
+    tag = field_text(result.get("to_name") or variable)
+    quote = field_text(value.get("text")).replace("\\n", "\n")
+    codes = list(map(option_text, kinds[0]))
+    return _Span(variable, tag, value["start"], value.get("end"), quote, codes)
 
 
-def _spans(task: Task) -> Iterator[Record]:
-    return (one for each in task.annotations for one in each.results if _codes(one))
-
-
-def _tag(result: Record) -> str:
-    """JSON-min does not say which tag showed the text, so there each answer finds its own."""
-    return field_text(result.get("to_name") or result.get("from_name"))
-
-
-def _quote(result: Record) -> str:
-    return field_text(result["value"].get("text")).replace("\\n", "\n")
-
-
-def _text_fields(found: list[Task]) -> dict[str, str]:
+def _text_fields(spans: list[tuple[Task, list[list[_Span]]]]) -> dict[str, str]:
     """A result names the tag that showed its text, not the field; the quotes reveal the field."""
     votes: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    for task in found:
+    for task, each in spans:
         texts = {name: text for name, text in task.data.items() if isinstance(text, str)}
-        for tag, result in {_tag(one): one for one in _spans(task)}.items():
-            quote, start = _quote(result), position(result["value"]["start"]) or 0
+        for tag, span in {one.tag: one for one in chain(*each)}.items():
+            quote, start = span.quote, position(span.start) or 0
             votes[tag].update(
                 {
                     name: 4 * text.startswith(quote, start) * bool(quote)

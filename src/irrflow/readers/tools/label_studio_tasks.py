@@ -14,6 +14,7 @@ from irrflow.readers.tools import codes
 RATER = "annotator"
 _OF_ANNOTATION = ("created_at", "updated_at", "lead_time", "ground_truth")
 _OF_REGION = {"start", "x", "points", "rle", "sequence", "ranges", "startOffset"}
+_TYPED = {"text", "datetime", "ranker"}
 UPLOAD = re.compile(r"^(?:/data/)?upload/\d+/(?:[0-9a-f]{8}-)?")
 ITEM_INDEX = "item_index"
 _WHOLE = "task"
@@ -80,7 +81,7 @@ def tasks(file: Records, left_out: Counter[str]) -> Iterator[Task]:
 
 def _is_cancelled(annotation: Record) -> bool:
     flags = (annotation.get("was_cancelled"), annotation.get("skipped"))
-    return any(flag and field_text(flag).strip().lower() == "true" for flag in flags)
+    return any(flags) and "true" in (field_text(flag).strip().lower() for flag in flags)
 
 
 def who(user: object) -> str:
@@ -129,6 +130,8 @@ def _index(result: Record) -> str:
 def _tags_by_scope(found: list[Task]) -> dict[str, bool]:
     """Say of each tag whether it is answered for each image, if any is."""
     results = [one for task in found for each in task.annotations for one in each.results]
+    if not any(ITEM_INDEX in one for one in results):
+        return {}
     answers = [one for one in results if answer_of(one.get("value")) not in ("", REGIONS)]
     tags = {field_text(one.get("from_name")).strip(): _index(one) != _WHOLE for one in answers}
     return tags if any(tags.values()) else {}
@@ -161,7 +164,7 @@ def _answers(
             raise file.malformed('A result lacks its "from_name" or its "value".', number)
         name = f"{name.strip()} (answer)" if name in reserved else name.strip()
         values[name].append(value)
-        if {"text", "datetime", "ranker"} & value.keys() and not _OF_REGION & value.keys():
+        if not _TYPED.isdisjoint(value) and _OF_REGION.isdisjoint(value):
             typed.add(name)
     return {name: answer_of(own) for name, own in values.items()}, typed
 
@@ -175,7 +178,7 @@ def answer_of(value: object) -> str:
         return codes.joined(code for part in parts for code in part.split(JOINER))
     if not isinstance(value, dict):
         return field_text(value)
-    if _OF_REGION & value.keys():
+    if not _OF_REGION.isdisjoint(value):
         return REGIONS
     if isinstance(paths := value.get("taxonomy", value.get("choices")), list):
         return codes.joined(map(option_text, paths))

@@ -10,9 +10,9 @@ from irrflow.readers.formats.labels import fold
 from irrflow.readers.formats.records import field_text, flattened, parsed
 from irrflow.readers.formats.table import Column, Table
 from irrflow.readers.roles import vocabulary
+from irrflow.readers.roles.evidence import n_distinct
 from irrflow.readers.roles.sources import Source
 from irrflow.readers.tools import codes, crowd, matching, shaping
-from irrflow.readers.tools.shaping import as_variables, rating_columns
 from irrflow.settings.reading import ReadOptions
 
 NAME = "MTurk"
@@ -53,8 +53,7 @@ def read(sources: Sequence[Source], options: ReadOptions) -> list[Table]:
     # An answer that never varies, such as a ticked "I agree", is no rating.
     names = [name for name in names if len(shaping.pooled(tables, name).counts) > 1]
     first = tables[0]
-    variables = as_variables(first, rating_columns(tables, map(first.header.index, names), options))
-    codes.check_answers(first, variables, options)
+    variables = shaping.as_variables(tables, map(first.header.index, names), options)
     inputs = [name for name in first.header if name.casefold().startswith("input.")]
     item = matching.item_columns(tables, "HITId", [inputs], options)
     preset = {"item": item, "rater": "WorkerId", "variables": variables}
@@ -66,9 +65,9 @@ def _may_be_rating(tables: Sequence[Table], name: str) -> bool:
     """A name such as "time" or "agent" is a rating's if its few answers change with the item."""
     if not _NOT_RATINGS & set(vocabulary.words(name)):
         return not crowd.names_a_worker(name)
-    column, workers = shaping.pooled(tables, name), shaping.pooled(tables, "WorkerId").cells()
-    changes = len(set(zip(workers, column.cells(), strict=True))) > len(set(workers))
-    return changes and len(column.counts) <= min(shaping.FEW_LABELS, len(workers) / 3)
+    column, workers = shaping.pooled(tables, name), shaping.pooled(tables, "WorkerId")
+    changes = n_distinct(workers, column) > n_distinct(workers)
+    return changes and len(column.counts) <= min(shaping.FEW_LABELS, len(workers.codes) / 3)
 
 
 def _accepted(table: Table) -> Table:

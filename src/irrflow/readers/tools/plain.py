@@ -1,13 +1,13 @@
 """Files of no known tool. Tables pass unchanged; a JSON list is never read as one category."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from irrflow.model.errors import quoted
 from irrflow.readers.formats.labels import JOINER
 from irrflow.readers.formats.records import Records, field_text
 from irrflow.readers.formats.table import Column, Table
 from irrflow.readers.roles import vocabulary
+from irrflow.readers.roles.columns import without_columns
 from irrflow.readers.roles.sources import Source
 from irrflow.readers.tools import codes, tokens
 from irrflow.readers.tools.shaping import asked_columns, is_rating, pooled
@@ -18,9 +18,11 @@ MOST_CODES = 50
 
 def read(sources: Sequence[Source], options: ReadOptions) -> list[Table]:
     files = [_unnested(source) for source in sources if isinstance(source, Records)]
-    if by_token := tokens.tables(files, options):
-        rows = iter(by_token)
-        return [source if isinstance(source, Table) else next(rows) for source in sources]
+    tables = iter(tokens.tables(files, options) or _flattened(files, options))
+    return [source if isinstance(source, Table) else next(tables) for source in sources]
+
+
+def _flattened(files: list[Records], options: ReadOptions) -> list[Table]:
     flat = [file.table(_marked) for file in files]
     lists = dict.fromkeys(
         name
@@ -37,8 +39,10 @@ def read(sources: Sequence[Source], options: ReadOptions) -> list[Table]:
                     "Give each rating a field or a record of its own.",
                 )
     unwanted = set(lists) - set(asked_columns(options))
-    ready = iter(_without(table, unwanted) for table in flat)
-    return [source if isinstance(source, Table) else next(ready) for source in sources]
+    return [
+        without_columns(table, [p for p, name in enumerate(table.header) if name in unwanted])
+        for table in flat
+    ]
 
 
 def _unnested(file: Records) -> Records:
@@ -78,11 +82,4 @@ def _are_codes(tables: Sequence[Table], name: str) -> bool:
         and len(parts.counts) <= MOST_CODES
         and any(text[0].isalpha() for text in parts.counts)
         and is_rating(name, parts)
-    )
-
-
-def _without(table: Table, names: set[str]) -> Table:
-    kept = [position for position, name in enumerate(table.header) if name not in names]
-    return replace(
-        table, header=[table.header[p] for p in kept], columns=[table.columns[p] for p in kept]
     )

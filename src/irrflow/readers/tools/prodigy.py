@@ -10,6 +10,7 @@ from irrflow.model.segments import UNLABELLED
 from irrflow.readers.formats.labels import fold
 from irrflow.readers.formats.records import Record, Records, field_text
 from irrflow.readers.formats.table import Table
+from irrflow.readers.roles.evidence import n_distinct
 from irrflow.readers.roles.sources import Source
 from irrflow.readers.segments.spans import LABEL, NOT_A_SPAN, MarkedText, export_of, source_of
 from irrflow.readers.segments.text import Text
@@ -118,14 +119,13 @@ def _item(tables: Sequence[Table], rater: str | None) -> list[str]:
     if "_input_hash" not in header:
         return ["_task_hash" if "_task_hash" in header else "id"]
     if "id" in header and (ids := shaping.pooled(tables, "id")).filled.all():
-        hashes = shaping.pooled(tables, "_input_hash").cells()
-        pairs = set(zip(ids.cells(), hashes, strict=True))
-        if len(pairs) == len(ids.counts) == len(set(hashes)):
+        hashes = shaping.pooled(tables, "_input_hash")
+        pairs = n_distinct(ids, hashes)
+        if pairs == len(ids.counts) == n_distinct(hashes):
             return ["id"]
-        if rater and len(pairs) == len(ids.counts):
-            raters = shaping.pooled(tables, rater).cells()
-            shared = len(set(zip(ids.cells(), raters, strict=True))) > len(pairs)
-            if shared and len(set(zip(hashes, raters, strict=True))) < len(hashes):
+        if rater and pairs == len(ids.counts):
+            raters = shaping.pooled(tables, rater)
+            if n_distinct(ids, raters) > pairs and n_distinct(hashes, raters) < len(hashes.codes):
                 return ["id"]
     return ["_input_hash"]
 

@@ -68,7 +68,7 @@ def _identifies(table: Table, name: str) -> bool:
 
 def _decisions(table: Table) -> list[dict[str, str]]:
     rows = []
-    notes = _notes(table) or shaping.blank(len(table))
+    notes = _notes(table) or Column.constant("", len(table))
     for number, note in zip(table.rows.tolist(), notes.cells(), strict=True):
         # A reference imported from an earlier review keeps that review's note before its own.
         latest = note[note.rfind(_MARK) :] if _MARK in note else ""

@@ -4,13 +4,15 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from irrflow.model.errors import Choice, InputError, Problem, quoted
 from irrflow.readers.formats.labels import fold
-from irrflow.readers.formats.table import Table
+from irrflow.readers.formats.table import Column, Table
 from irrflow.readers.roles import detect, vocabulary
+from irrflow.readers.roles.evidence import n_distinct
 from irrflow.readers.roles.layout import has_column_layout
 from irrflow.readers.roles.sources import Source
 from irrflow.readers.tools import shaping, survey
@@ -106,7 +108,7 @@ def _with_record_first(table: Table) -> Table:
         return replace(
             table,
             header=[header[1], "", *header[2:]],
-            columns=[columns[1], shaping.blank(len(table)), *columns[2:]],
+            columns=[columns[1], Column.constant("", len(table)), *columns[2:]],
         )
     if (
         is_recorded(table, header[0])
@@ -170,10 +172,7 @@ def _is_shared(table: Table, keys: list[int], wider: list[int], rater: int | Non
     """Whether a finer id both tells a rater's rows apart and is still common to two raters."""
     if rater is None:
         return True
-
-    def distinct(*positions: int) -> int:
-        return len(set(zip(*(table.columns[p].cells() for p in positions), strict=True)))
-
+    distinct = partial(shaping.distinct_rows, table)
     if table.header[rater] == ENTRY:
         return distinct(*keys) > distinct(*wider)
     return distinct(*keys, rater) > max(distinct(*keys), distinct(*wider, rater))
@@ -212,7 +211,7 @@ def _with_raters_in_headers(
     keys = [first.name(p) for p in places if first.columns[p].filled.any()]
     tables = [_with_gaps_named(table, keys) for table in tables]
     hidden = set(range(1, len(first.header))) - {*fields, *places}
-    shown = shaping.with_columns(tables[0], dict.fromkeys(hidden, shaping.blank(len(first))))
+    shown = shaping.with_columns(tables[0], dict.fromkeys(hidden, Column.constant("", len(first))))
     found = detect.complete(
         [shown], options.updated(item=options.item or [first.selector(0), *keys])
     )
@@ -226,9 +225,8 @@ def _as_rater(label: str, table: Table, position: int) -> Choice:
 
 
 def _changes_within_records(table: Table, position: int) -> int:
-    filled = table.columns[position].filled
-    records, values = (table.columns[p].codes[filled].tolist() for p in (0, position))
-    return len(set(zip(records, values, strict=True))) - len(set(records))
+    records, values = (table.columns[p].take(table.columns[position].filled) for p in (0, position))
+    return n_distinct(records, values) - n_distinct(records)
 
 
 def _who_rated(table: Table, fields: dict[int, str], repeats: bool) -> InputError:

@@ -15,6 +15,7 @@ from irrflow.readers.formats.archives import AGAIN, Archive, parse_xml
 from irrflow.readers.formats.opening import read_bytes
 from irrflow.readers.formats.table import Origin
 from irrflow.readers.formats.text import decoded
+from irrflow.readers.segments.documents import numbered
 from irrflow.readers.segments.text import Counting, Selection, Text, likeliest, misplaced, position
 from irrflow.readers.segments.tracks import CodedSource, Export, Track
 from irrflow.settings.reading import ReadOptions
@@ -68,7 +69,8 @@ def read(origin: Origin, data: bytes, options: ReadOptions) -> list[Export]:
         text, spans = document.text, _spans(document, counting)
         whole = len(text.plain) if text else max((span[1] for span in spans if span), default=1)
         plain = text.plain if text else None
-        tracks: dict[str, Track] = {}
+        tracks: defaultdict[str, Track] = defaultdict(lambda: Track(VARIABLE))
+        where = f"A coding in {quoted(document.name)}"
         for user, guid, index in document.codings:
             rater, code = users.get(user.lower(), user), paths.get(guid)
             if are_signed and not user:
@@ -77,8 +79,7 @@ def read(origin: Origin, data: bytes, options: ReadOptions) -> list[Export]:
             if guid in cases or rater.startswith(_AUTOMATIC) or (code or "").startswith(_AUTOMATIC):
                 left_out["a case or speaker, not a code"] += 1
                 continue
-            track = tracks.setdefault(rater, Track(VARIABLE))
-            where = f"A coding in {quoted(document.name)}"
+            track = tracks[rater]
             if code is None:
                 cause = f"{where} uses a code that the codebook lacks."
                 track.refuse(Problem(cause, AGAIN, origin.file), next(rows))
@@ -107,11 +108,6 @@ def _spans(document: _Document, counting: Counting) -> list[tuple[int, int] | No
     return [(start, end) if 0 <= start <= end else None for start, end, _ in document.selections]
 
 
-def _numbered(name: str, uses: Counter[str]) -> str:
-    uses[name] += 1
-    return name if uses[name] == 1 else f"{name} ({uses[name]})"
-
-
 def _name_copies_alike(documents: list[_Document]) -> None:
     """MAXQDA keeps a copy of a document for each coder. Other namesakes are numbered."""
     uses: Counter[str] = Counter()
@@ -121,7 +117,7 @@ def _name_copies_alike(documents: list[_Document]) -> None:
         users = {coding.user for coding in document.codings}
         alike = originals[text if len(text) >= SHORTEST_COPY else (document.name, text)]
         if not (original := next((one for one in alike if not users & one[1]), None)):
-            alike.append(original := (_numbered(document.name, uses), set()))
+            alike.append(original := (numbered(document.name, uses), set()))
         document.name = original[0]
         original[1].update(users)
 
@@ -153,7 +149,7 @@ def _users(root: Element) -> dict[str, str]:
     """Two accounts of one name may be two people, so they stay apart."""
     uses: Counter[str] = Counter()
     return {
-        user.get("guid", "").lower(): _numbered(user.get("name") or user.get("guid", ""), uses)
+        user.get("guid", "").lower(): numbered(user.get("name") or user.get("guid", ""), uses)
         for user in root.iterfind("Users/User")
     }
 

@@ -11,9 +11,11 @@ from irrflow.model.ratings import Bools
 from irrflow.readers.formats.labels import fold
 from irrflow.readers.formats.table import Column, Table
 from irrflow.readers.roles import vocabulary
+from irrflow.readers.roles.evidence import n_distinct
 from irrflow.readers.roles.layout import unit
 from irrflow.readers.roles.profile import Profile
 from irrflow.readers.roles.sources import Source
+from irrflow.settings.options import option
 from irrflow.settings.reading import ReadOptions
 
 Preset = dict[str, Any]
@@ -29,6 +31,10 @@ def bare(name: str) -> str:
 
 def as_table(source: Source) -> Table:
     return source if isinstance(source, Table) else source.table()
+
+
+def field_names(source: Source) -> list[str]:
+    return source.header if isinstance(source, Table) else source.fields
 
 
 def sampled(column: Column) -> list[str]:
@@ -50,6 +56,10 @@ def holds(table: Table, name: str, values: Iterable[str]) -> Bools:
     if position is None:
         return np.zeros(len(table), bool)
     return table.columns[position].test(lambda text: fold(text) in wanted)
+
+
+def distinct_rows(table: Table, *positions: int) -> int:
+    return n_distinct(*(table.columns[position] for position in positions))
 
 
 def with_columns(table: Table, columns: Mapping[int, Column]) -> Table:
@@ -85,21 +95,21 @@ def appended(table: Table, columns: Mapping[str, Column]) -> Table:
     )
 
 
-def blank(length: int) -> Column:
-    return Column(np.zeros(length, np.int32), [""])
-
-
 def aligned(tables: Sequence[Table], names: Iterable[str]) -> list[Table]:
     """Add the columns that an export leaves out when no one in it gave that answer."""
     wanted = list(dict.fromkeys(names))
     return [
-        appended(table, {name: blank(len(table)) for name in wanted if name not in table.header})
+        appended(
+            table,
+            {name: Column.constant("", len(table)) for name in wanted if name not in table.header},
+        )
         for table in tables
     ]
 
 
 def pooled(tables: Sequence[Table], name: str) -> Column:
-    return Column.stacked([table.columns[table.header.index(name)] for table in tables])
+    columns = [table.columns[table.header.index(name)] for table in tables]
+    return columns[0] if len(columns) == 1 else Column.stacked(columns)
 
 
 def as_one(tables: Sequence[Table]) -> Table:
@@ -176,14 +186,24 @@ def rating_columns(
     ]
 
 
-def as_variables(table: Table, positions: Iterable[int]) -> Preset:
+def as_variables(tables: Sequence[Table], positions: Iterable[int], options: ReadOptions) -> Preset:
+    """Make variables of those answers that are ratings.
+
+    It is an error if there are none, or the search for ratings would go on among the tool's own columns.
+    """
+    table = tables[0]
     variables: Preset = {}
-    for position in positions:
+    for position in rating_columns(tables, positions, options):
         name, selector = table.name(position), table.selector(position)
         if selector == name:
             variables[name] = {}
         else:
             variables[f"{name} (column {position + 1})"] = {"column": selector}
+    if not variables and not chose_ratings(options):
+        raise table.origin.error(
+            "No question in this export has choices or scores that vary.",
+            f"Name the ratings' column with {option('variables')}. Drawings and spans are not read.",
+        )
     return variables
 
 

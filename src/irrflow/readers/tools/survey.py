@@ -10,7 +10,7 @@ from irrflow.readers.roles import vocabulary
 from irrflow.readers.roles.columns import compact
 from irrflow.readers.roles.layout import has_column_layout
 from irrflow.readers.tools import codes, item_columns, shaping
-from irrflow.readers.tools.shaping import Preset, as_variables, rating_columns
+from irrflow.readers.tools.shaping import Preset, as_variables
 from irrflow.readers.tools.survey_roles import (
     Form,
     answers_again,
@@ -81,8 +81,7 @@ def with_items_in_rows(
         )
     }
     tables, positions, made = _expanded(tables, free, form, options)
-    variables = as_variables(tables[0], rating_columns(tables, positions, options))
-    codes.check_answers(tables[0], variables, options)
+    variables = as_variables(tables, positions, options)
     codes.check_blanks(tables, made, variables, options)
     return shaping.with_preset(tables, preset | {"variables": variables})
 
@@ -125,8 +124,7 @@ def _with_items_across(
         )
         raise which(table, {p: free[p] for p in pair}, "rater", cause, each_response(table))
     for name, own in found.items():
-        coding = options.coding(name)
-        if not (options.as_typed or coding.categories or coding.level in ("interval", "ratio")):
+        if not codes.is_one_value(name, options):
             _check_one_answer_each(table, own, form, options)
     if len(found) == 1:
         (own,) = found.values()

@@ -11,7 +11,10 @@ import numpy as np
 from irrflow.model.errors import Choice, InputError, Problem, listed, quoted
 from irrflow.readers.formats.table import Table
 from irrflow.readers.roles import vocabulary
+from irrflow.readers.roles.id_trials import id_sets
+from irrflow.readers.roles.items import TOLERABLE_REPEATS
 from irrflow.readers.tools import crowd
+from irrflow.readers.tools.shaping import distinct_rows
 from irrflow.settings.options import option
 from irrflow.settings.reading import ReadOptions
 
@@ -68,14 +71,10 @@ def rater_question(table: Table, form: Form, options: ReadOptions) -> int | None
         & set(vocabulary.words(f"{table.header[position]} {form.questions[position]}"))
     ]
     found = plain or found or [p for p in form.accounts if table.columns[p].filled.all()][:1]
-    if any(_distinct(table, *found) != _distinct(table, position) for position in found):
+    if any(distinct_rows(table, *found) != distinct_rows(table, position) for position in found):
         cause = "Several questions could say who rated."
         raise which(table, {p: form.questions[p] for p in found}, "rater", cause)
     return next(iter(found), None)
-
-
-def _distinct(table: Table, *positions: int) -> int:
-    return len(set(zip(*(table.columns[p].codes.tolist() for p in positions), strict=True)))
 
 
 def _asks_for_item(wording: str) -> bool:
@@ -100,14 +99,16 @@ def item_question(table: Table, free: dict[int, str], rater: int | None) -> list
     ]
     if rater is None:
         named = [p for p in named if len(named) < 3 or vocabulary.names_the_item(free[p])]
-        return [table.selector(p) for p in named if 1 < _distinct(table, p) < len(table)][:1]
-    if _distinct(table, rater) == len(table):
+        return [table.selector(p) for p in named if 1 < distinct_rows(table, p) < len(table)][:1]
+    if distinct_rows(table, rater) == len(table):
         named = [p for p in named if vocabulary.names_the_item(free[p])]
-    trials = [*([p] for p in named[:12]), *(named[:n] for n in range(2, min(len(named), 4) + 1))]
-    for most_repeats in (0, 0.2):
-        for trial in trials:
-            pairs = _distinct(table, rater, *trial)
-            if pairs >= (1 - most_repeats) * len(table) and 1 < _distinct(table, *trial) < pairs:
+    for most_repeats in (0, TOLERABLE_REPEATS):
+        for trial in id_sets(named):
+            pairs = distinct_rows(table, rater, *trial)
+            if (
+                pairs >= (1 - most_repeats) * len(table)
+                and 1 < distinct_rows(table, *trial) < pairs
+            ):
                 return list(map(table.selector, trial))
     return []
 
@@ -119,8 +120,8 @@ def unnamed_item(table: Table, free: dict[int, str], rater: int | None) -> list[
         for position in free
         if rater is not None
         and table.columns[position].filled.all()
-        and _distinct(table, rater, position) == len(table)
-        and FEWEST_ITEMS <= _distinct(table, position) <= 0.55 * len(table)
+        and distinct_rows(table, rater, position) == len(table)
+        and FEWEST_ITEMS <= distinct_rows(table, position) <= 0.55 * len(table)
     ]
     if len(keys) != 1:
         cause = "Each response rates one item, but no question is plainly its id."
@@ -139,10 +140,10 @@ def answers_again(table: Table, rater: int | None, free: dict[int, str]) -> bool
 
 def crossed(table: Table, positions: list[int]) -> tuple[int, int] | None:
     """Find two questions whose answers combine as those of rater and item would."""
-    sizes = {p: _distinct(table, p) for p in positions[:12] if table.columns[p].filled.all()}
+    sizes = {p: distinct_rows(table, p) for p in positions[:12] if table.columns[p].filled.all()}
     for first, second in combinations(sizes, 2):
         repeating = all(1 < sizes[p] <= 0.6 * len(table) for p in (first, second))
-        if repeating and _distinct(table, first, second) >= 0.95 * len(table):
+        if repeating and distinct_rows(table, first, second) >= 0.95 * len(table):
             return first, second
     return None
 
