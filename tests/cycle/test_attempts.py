@@ -6,6 +6,10 @@ import random
 import pytest
 from lab import YES_NO, Lab
 
+from irrflow.cycle.roster import current_roster
+from irrflow.pipeline import stages
+from irrflow.settings.analysis import Analysis, Criteria
+
 TONES = ["calm", "tense", "angry"]
 TONE = {"level": "nominal", "categories": TONES, "label": "Tone of voice"}
 
@@ -165,3 +169,41 @@ def test_a_trainee_who_leaves_out_a_tier_of_events_has_not_passed(tmp_path):
         lab.write(f"{name}.csv", "video,tier,start,end,code", rows)
 
     assert lab.certify("Ana.csv", "master.csv").card.reason == "talk: no answers were given."
+
+
+def uncertified(lab):
+    roster = current_roster(lab.folder, lab.config)
+    result = stages.estimate(lab.intake().settled()[0], Analysis())
+    findings = stages.flag(result, Criteria(), roster=roster).findings
+    return [one for one in findings if one.kind == "uncertified"]
+
+
+@pytest.mark.parametrize("evidence", ["setting", "file name", "column", "former name"])
+def test_the_master_needs_no_certificate_but_others_do(lab, evidence):
+    lab.write("data/Cy.csv", "clip,tone", codes("study", range(1, 101)).items())
+    lab.write("test/Ben.csv", "clip,tone", KEY.items())
+    key = "keys/ana.csv" if evidence == "file name" else "key.csv"
+    if maker := {"column": "Ana", "former name": "A. Roe"}.get(evidence):
+        lab.write(key, "clip,coder,tone", [(item, maker, tone) for item, tone in KEY.items()])
+    else:
+        lab.write(key, "clip,tone", KEY.items())
+    lab.certify("test/Ben.csv", key)
+    lab.set(certification={"master": "ana"} if evidence == "setting" else None)
+    lab.set(rater_names={"a. roe": "Ana"} if evidence == "former name" else None)
+
+    (finding,) = uncertified(lab)
+
+    assert finding.raters == ("Cy",)
+    assert "made the key" not in finding.message
+
+
+def test_where_no_one_is_known_to_have_made_the_key_the_finding_says_how_to_tell(lab):
+    lab.write("key.csv", "clip,coder,tone", [(item, "Gold", tone) for item, tone in KEY.items()])
+    lab.write("test/Ben.csv", "clip,tone", KEY.items())
+    lab.certify("test/Ben.csv", "key.csv")
+
+    (finding,) = uncertified(lab)
+
+    assert finding.raters == ("Ana",)
+    assert "certification.master" in finding.message
+    assert [one.coder for one in current_roster(lab.folder, lab.config)] == ["Ben"]

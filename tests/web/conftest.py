@@ -7,8 +7,10 @@ from commands import program_line
 from playwright.sync_api import expect
 from web.lab import Lab
 
+from irrflow.settings.options import named_by
 from irrflow.web.app import create_app
 from irrflow.web.studies import Studies
+from irrflow.web.titles import control_name
 
 expect.set_options(timeout=30_000)  # a busy machine is slow, not wrong
 
@@ -42,7 +44,7 @@ def address(tmp_path_factory):
 @pytest.fixture
 def client(tmp_path):
     """The application without a socket. Its host is plain localhost, which is port 80."""
-    with closing(Studies(tmp_path)) as studies:
+    with named_by(control_name), closing(Studies(tmp_path)) as studies:
         yield create_app(studies, 80).test_client()
 
 

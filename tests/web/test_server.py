@@ -130,9 +130,10 @@ def test_a_failed_run_gives_the_commands_own_message(tmp_path):
     job.wait()
 
     assert not job.succeeded
-    assert job.remarks.startswith(f"{name}, row")
+    (problem,) = job.problems
+    assert problem.located.startswith(f"{name}, row")
     assert job.steps == ["Reading the exports"]
-    assert '"no" is not in the codebook' in job.remarks
+    assert '"no" is not in the codebook' in problem.cause
 
 
 @pytest.mark.slow

@@ -4,6 +4,7 @@ import html
 import json
 import re
 import shutil
+import time
 
 import pytest
 from support import EXPORTS, SHARED, needs_shared
@@ -311,3 +312,51 @@ def test_one_button_answers_a_question_that_many_variables_share(lab):
     lab.set("level", to="ordinal")
 
     assert [one.n_items for one in lab.results().values()] == [39, 39, 39]
+
+
+SHARED_BY_ALIAS = """\
+variables:
+  tone: &scale  # as in the manual
+    level: nominal
+    categories: &codes [calm, tense]
+    label: Tone
+  mood: *scale
+  pace:
+    <<: *scale
+    label: Pace
+  face: {categories: *codes}
+"""
+
+
+@pytest.mark.parametrize("name", ["tone", "mood", "pace", "face"])
+@pytest.mark.parametrize(("typed", "held"), [("low\nhigh", ["low", "high"]), ("", [])])
+def test_a_setting_that_shares_its_text_is_changed_alone(lab, name, typed, held):
+    path = lab.folder / "config/config.yaml"
+    path.write_text(SHARED_BY_ALIAS, "utf-8")
+
+    assert lab.set("variables", name, "categories", to=typed) is None
+
+    expected = {one: ["calm", "tense"] for one in ("tone", "mood", "pace", "face")} | {name: held}
+    assert {one: own.categories for one, own in lab.config.variables.items()} == expected
+    assert "# as in the manual" in path.read_text("utf-8")
+
+
+def made(lab):
+    assert lab.post("report") is None
+    while 'id="running"' in lab.html("report"):
+        time.sleep(0.1)
+
+
+@pytest.mark.slow
+def test_a_run_from_the_page_names_the_page_s_controls(lab):
+    lab.drop({"Ana.csv": coded(), "Ben.csv": coded(1)})
+    lab.set("sample", "total", to="5")
+    made(lab)
+    assert "Set Items in the whole study to" in lab.text("report")
+
+    lab.set("sample", "total", to="")
+    lab.set("icc_form", to="1,1")
+    made(lab)
+    report = lab.html("results/report.html")
+    assert "Raters are slots" in report
+    assert "--slots" not in report

@@ -188,5 +188,8 @@ def _slips_of_the_pen(result: VariableResult) -> Iterator[Finding]:
     for note in result.notes:
         if note.text.startswith(LOOK_ALIKE):
             pair = note.text.removeprefix(LOOK_ALIKE)
-            message = f"{pair} look like one code, misspelt, but count as two. Correct one, or merge them with recode."
+            message = (
+                f"{pair} look like one code, misspelt, but count as two. "
+                f"Correct one, or merge them with {option('recode')}."
+            )
             yield _finding("look_alike_codes", message)

@@ -10,7 +10,7 @@ from irrflow.model.errors import listed
 from irrflow.model.estimate import Finding
 from irrflow.model.results import SampleCheck, VariableResult
 from irrflow.notation.numbers import counted
-from irrflow.settings.options import by_door, option
+from irrflow.settings.options import config_key, switched_on
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,20 +93,25 @@ def _as_of(certified: Standing, today: date) -> Standing:
 def uncertified(result: VariableResult, standings: Sequence[Standing]) -> Iterator[Finding]:
     """Where a lab certifies its coders, flag ratings by anyone whose certificate is missing or old."""
     known = {one.coder.casefold(): one for one in standings}
-    if known.keys().isdisjoint(rater.name.casefold() for rater in result.raters):
+    masters = {name for name, one in known.items() if one.status == "master"}
+    trainees = known.keys() - masters
+    if trainees.isdisjoint(rater.name.casefold() for rater in result.raters):
         return  # no one was tested, or only an automatic coder
     is_tested = any(one.covers(result.name) for one in standings)
-    certified = {
+    cleared = masters | {
         name
         for name, one in known.items()
         if one.certified_on and (one.covers(result.name) or not is_tested)
     }
-    never = [rater.name for rater in result.raters if rater.name.casefold() not in certified]
+    never = [rater.name for rater in result.raters if rater.name.casefold() not in cleared]
     if never:
         message = (
             f"Ratings by {listed(list(map(called, never)))} were made without certification. "
             "Certify them, or leave their ratings out."
         )
+        if not masters and not trainees.issuperset(map(str.casefold, never)):
+            where = config_key("certification.master")
+            message += f" Whoever made the key needs no certificate: name them under {where}."
         yield Finding("uncertified", "clear", message, raters=tuple(never), topic="never")
     for rater in result.raters:
         if (own := known.get(rater.name.casefold())) and (day := own.expired_on(result.name)):
@@ -119,17 +124,12 @@ def uncertified(result: VariableResult, standings: Sequence[Standing]) -> Iterat
             )
 
 
-def in_config(switch: str) -> str:
-    """Name a switch of the study's, for which ``irrflow run`` has no option."""
-    return by_door(f"{switch} to true", option(switch))
-
-
 def training_left_out(result: VariableResult) -> Iterator[Finding]:
     for note in result.notes:
         if note.text == TRAINING:
             message = (
                 f"Left out, since their items were used in training: {counted(note.count, 'rating')}. "
-                f"If these are other items, set {in_config('certification.separate_ids')}."
+                f"If these are other items, set {switched_on('certification.separate_ids')}."
             )
             yield Finding("assumption", "clear", message, topic="training_items")
 

@@ -12,9 +12,9 @@ from irrflow.assess import certify
 from irrflow.assess.roster import standing
 from irrflow.cycle import records
 from irrflow.cycle.certification import Scored
-from irrflow.cycle.codebook import recoded
+from irrflow.cycle.codebook import recoded, spelled
 from irrflow.cycle.roster import on_record, terms
-from irrflow.cycle.training import ALIKE, likeness, spelled
+from irrflow.cycle.training import ALIKE, likeness
 from irrflow.model.cycle import RECORD_FORMAT, Attempt, Scorecard, Standing
 from irrflow.model.errors import InputError, Problem, listed, quoted
 from irrflow.model.ratings import Ratings
@@ -137,9 +137,15 @@ def _attempt(scored: Scored, fresh: Sequence[Ratings], card: Scorecard, n_shown:
         one.sampled[0][at] for one in fresh for at in one.sampled[1][one.given_by("key")].tolist()
     }
     answers = {one.name: certify.answered(one, card.coder) for one in fresh if not one.sources}
-    today = date.today().isoformat()
     return Attempt(
-        RECORD_FORMAT, today, card, scored.codebook, scored.inputs, tuple(sorted(items)), answers
+        RECORD_FORMAT,
+        date.today().isoformat(),
+        card,
+        scored.codebook,
+        scored.inputs,
+        tuple(sorted(items)),
+        answers,
+        scored.master,
     )
 
 

@@ -21,7 +21,7 @@ from irrflow.readers.tools.registry import holds_segments
 from irrflow.settings.codebook import VariableOptions
 from irrflow.settings.config import Config
 from irrflow.settings.cycle import PassCriterion
-from irrflow.settings.options import option
+from irrflow.settings.options import config_key, option
 from irrflow.settings.reading import ReadOptions
 
 # What a trainee's file need not share with the study's exports.
@@ -37,6 +37,7 @@ class Scored:
     rules: certify.Rules
     inputs: dict[str, str]
     codebook: str
+    master: str | None
 
 
 def with_codebook(
@@ -143,6 +144,7 @@ def score(
         rules,
         {source.file: source.sha256 for source in sources},
         config.certification.codebook or hashlib.sha256(version.encode()).hexdigest()[:8],
+        None if holds_segments(key.files, options) else key.maker(),
     )
 
 
@@ -161,7 +163,7 @@ def _rules(config: Config, variables: Sequence[Ratings]) -> certify.Rules:
     if config.variables and (unknown := settings.variables.keys() - config.variables.keys()):
         raise InputError(
             Problem(
-                f"certification.variables names {listed(sorted(map(quoted, unknown)))}, which the study lacks.",
+                f"{config_key('certification.variables')} names {listed(sorted(map(quoted, unknown)))}, which the study lacks.",
                 "Correct the name.",
             )
         )

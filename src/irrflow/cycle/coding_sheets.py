@@ -8,10 +8,9 @@ from functools import cached_property
 from pathlib import Path
 
 from irrflow.cycle import records, sheet_files
-from irrflow.cycle.codebook import column_of
+from irrflow.cycle.codebook import column_of, spelled
 from irrflow.cycle.item_list import id_parts
 from irrflow.cycle.keys import conditions
-from irrflow.cycle.training import spelled
 from irrflow.model.cycle import Assignment, Draw
 from irrflow.model.errors import InputError, Problem, listed, quoted
 from irrflow.model.estimate import Finding
@@ -26,6 +25,7 @@ from irrflow.report.sheets import DATA_SHEET, Allowed, Greyed, as_workbook
 from irrflow.sampling.subset import Rule
 from irrflow.settings.codebook import VariableOptions
 from irrflow.settings.config import Config
+from irrflow.settings.options import by_door, config_key
 from irrflow.settings.reading import ReadOptions
 
 ITEM, CODER, NOTES, _OCCASION = "Item id", "Coder name", "Notes", "Occasion of coding"
@@ -71,7 +71,7 @@ def sheets_of(study: Path, draws: Sequence[Draw]) -> list[Sheet]:
     """A record that does not name its sheets' files left them in ASCII."""
     found = []
     for draw in draws:
-        coders = sorted({coder for one in draw.drawn for coder in one.coders})
+        coders = draw.coders
         for coder, slug in zip(coders, slugs(coders), strict=True):
             name = draw.sheets.get(coder, f"draw_{draw.number}_{slug}.xlsx")
             found.append(Sheet(study, sheet_files.SHEETS / name, draw, coder))
@@ -94,10 +94,14 @@ def strays(study: Path, draws: Sequence[Draw]) -> list[Finding]:
             raise InputError(Problem(cause, mend, path.relative_to(study).as_posix()))
         message = (
             f"A workbook of draw {number} in the sheets folder was not read, as its name is not "
-            "that of a sheet. If it is the filled-in one, save it under the sheet's own name."
+            f"that of a sheet. If it is the filled-in one, {how_to_return('Draw')}."
         )
         findings.append(Finding("assumption", "clear", message, topic="unread_sheet"))
     return list(dict.fromkeys(findings))
+
+
+def how_to_return(screen: str) -> str:
+    return by_door("save it under the sheet's own name", f"drop it under “{screen}”")
 
 
 def _file_key(path: Path) -> str:
@@ -207,7 +211,7 @@ def _unread_columns(sheet: Sheet, config: Config) -> list[Finding]:
     ]
     message = (
         f"The sheets of draw {sheet.draw.number} hold ratings of {listed(lost)}, which the codebook "
-        "no longer has. If a variable was renamed, give its old name under formerly."
+        f"no longer has. If a variable was renamed, give its old name under {config_key('formerly')}."
     )
     return [Finding("assumption", "clear", message, topic="unread_column")] if lost else []
 

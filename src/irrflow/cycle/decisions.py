@@ -7,9 +7,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from irrflow.cycle import records, sheet_files
-from irrflow.cycle.codebook import recoded, variable_called
+from irrflow.cycle.codebook import recoded, spelled, variable_called
 from irrflow.cycle.outcomes import NO_RATINGS, NOT_APPLICABLE, Cases, Decision, Outcomes
-from irrflow.cycle.training import spelled
 from irrflow.model.errors import Problem, Problems, closest, listed, quoted
 from irrflow.model.ratings import NO_CODE, Ratings
 from irrflow.notation.numbers import plain

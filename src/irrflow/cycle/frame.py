@@ -9,10 +9,11 @@ from pathlib import Path
 import numpy as np
 
 from irrflow.cycle import sheet_files
+from irrflow.cycle.codebook import spelled
 from irrflow.cycle.item_list import Listed, as_list, id_parts, read_items
 from irrflow.cycle.keys import has_variable
 from irrflow.cycle.roster import on_record
-from irrflow.cycle.training import spelled, training_items
+from irrflow.cycle.training import training_items
 from irrflow.model.cycle import Draw
 from irrflow.model.errors import InputError, Problem
 from irrflow.readers.arrange import laid_out
@@ -26,7 +27,7 @@ from irrflow.readers.roles.layout import Layout, has_column_layout
 from irrflow.readers.roles.sheets import rating_tables
 from irrflow.readers.tools.registry import holds_segments
 from irrflow.settings.config import Config
-from irrflow.settings.config_only import config_key
+from irrflow.settings.options import config_key
 from irrflow.settings.reading import ReadOptions
 
 Files = Mapping[str, Path]

@@ -33,6 +33,15 @@ class KeyFile:
     def first(self) -> Table:
         return rating_tables(self.tables, self._options)[0]
 
+    def maker(self) -> str | None:
+        """Return the one person in its column of coders, if it has such a column."""
+        table = self.first
+        columns = zip(table.header, table.columns, strict=True)
+        names = next((own.counts for name, own in columns if vocabulary.names_the_rater(name)), ())
+        name = next(iter(names)) if len(names) == 1 else ""
+        is_a_role = vocabulary.names_a_standard(name) or vocabulary.is_verdict_on_raters(name)
+        return name if name and not is_a_role else None
+
 
 def reusable(tables: Sequence[Table]) -> Sequence[Table]:
     """A tool's export is shaped by the options, so it must be loaded again once those are known."""

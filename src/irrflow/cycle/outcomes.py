@@ -16,7 +16,7 @@ from irrflow.notation.numbers import plain
 from irrflow.readers.formats import numerals
 from irrflow.readers.formats.labels import label_key
 from irrflow.settings.config import Config
-from irrflow.settings.config_only import config_key
+from irrflow.settings.options import config_key
 
 UNSETTLED, DECIDED, NOT_APPLICABLE = "unsettled", "consensus", "not applicable"
 _ORIGINS: dict[SettlingRule, str] = {
@@ -173,7 +173,9 @@ def settle_all(
     by_name = {one.name: one for one in variables}
     known = {*by_name, *config.variables}
     if unknown := [quoted(name) for name in config.consensus.variables if name not in known]:
-        cause = f"consensus.variables names {listed(unknown)}, which the study lacks."
+        cause = (
+            f"{config_key('consensus.variables')} names {listed(unknown)}, which the study lacks."
+        )
         raise InputError(Problem(cause, "Correct the name."))
     found: dict[str, Outcomes] = {}
     gates = {one.name: one.only_if.keys() & by_name.keys() for one in variables}

@@ -2,12 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
+from irrflow.cycle.codebook import coder_called, spelled
 from irrflow.cycle.coding_sheets import Sheet
 from irrflow.cycle.item_list import Listed
-from irrflow.cycle.training import spelled
 from irrflow.model.cycle import Assignment, Draw
 from irrflow.model.errors import InputError, Problem, listed, quoted
 from irrflow.readers.formats.labels import label_key, wildcard
@@ -27,15 +27,12 @@ class Team:
     ) -> None:
         self.config, self.items, self.draws = config, items, draws
         self.sheets = [sheet for sheet in sheets if sheet.draw.purpose != "again"]
-        self._renamed = {label_key(old): new for old, new in config.rater_names.items()}
+        self.key = cache(lambda name: label_key(coder_called(name, config)))
         left = (*config.sample.left, *(name for draw in draws for name in draw.left))
         self.left = set(map(self.key, left))
         raters = sorted({name for about in items.values() for name in about.coders})
         self.first_coders = [name for name in raters if self.is_coder(name)]
         self.has_first_coder = bool(self.first_coders or (config.files and not raters))
-
-    def key(self, name: str) -> str:
-        return label_key(self._renamed.get(label_key(name), name))
 
     def is_coder(self, name: str) -> bool:
         reference = self.config.reference

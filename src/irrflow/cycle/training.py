@@ -10,8 +10,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from irrflow.cycle.codebook import spelled
 from irrflow.model.cycle import Attempt
-from irrflow.readers.formats.labels import label_key, loose_key
+from irrflow.readers.formats.labels import label_key
 from irrflow.settings.config import Config
 
 FEWEST_TO_COMPARE = 10
@@ -59,11 +60,6 @@ def training_items(
             if any(given(card.coder, one.name) for one in card.variables):
                 unclear |= ids
     return Training(frozenset(same), frozenset(unclear - same - other))
-
-
-def spelled(item: str, config: Config) -> str:
-    """Spell a recorded id as the reader does now."""
-    return " / ".join(map(loose_key, item.split(" / "))) if config.loose_ids else item
 
 
 def _form(item: str) -> str:

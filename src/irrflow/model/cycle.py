@@ -10,7 +10,9 @@ from typing import Literal
 Outcome = Literal["pass", "fail", "incomplete"]
 ScoringMethod = Literal["kappa", "icc", "exact", "tolerance"]
 SettlingRule = Literal["majority", "primary", "adjudicator", "mean"]
-Status = Literal["certified", "partly expired", "expired", "in training", "out of attempts"]
+Status = Literal[
+    "certified", "partly expired", "expired", "in training", "out of attempts", "master"
+]
 TRAINING = "left out as a training item"
 RECORD_FORMAT = 1
 FINAL_FILES = ("results/final_data.csv", "results/final_data_wide.csv", "results/final_data.sav")
@@ -84,7 +86,10 @@ class Scorecard:
 
 @dataclass(frozen=True, slots=True)
 class Attempt:
-    """``answers`` holds (the key's, the trainee's) by variable and item, for those answered."""
+    """``answers`` holds (the key's, the trainee's) by variable and item, for those answered.
+
+    ``master`` is who made the key, where the key itself says so.
+    """
 
     format: int
     date: str
@@ -93,6 +98,7 @@ class Attempt:
     inputs: dict[str, str]
     items: tuple[str, ...]
     answers: dict[str, dict[str, tuple[str, str]]] = field(default_factory=dict)
+    master: str | None = None
 
     def known_answers(self, score: VariableScore) -> dict[str, tuple[str, str]]:
         """A record without ``answers`` still holds those that were wrong."""
@@ -103,6 +109,8 @@ class Attempt:
 @dataclass(frozen=True, slots=True)
 class Standing:
     """``certified_on``, ``valid_until`` and ``scorecard`` are those of the latest certificate.
+
+    The master made the key, and needs none.
 
     ``variables`` gives each certified variable's last valid day, if it has one, and ``lapsed``
     names those for which that day is past. ``criteria`` are the passes on which the variables
@@ -168,6 +176,11 @@ class Draw:
     number: int = 0
     minimum: int | None = None
     percent: float | None = None
+
+    @property
+    def coders(self) -> list[str]:
+        """Those who were given items."""
+        return sorted({coder for one in self.drawn for coder in one.coders})
 
 
 @dataclass(frozen=True, slots=True)

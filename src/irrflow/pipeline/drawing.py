@@ -201,7 +201,7 @@ def _recorded(
 
 
 def _numbered(draw: Draw, number: int) -> Draw:
-    coders = sorted({coder for one in draw.drawn for coder in one.coders})
+    coders = draw.coders
     names = (f"draw_{number}_{name}.xlsx" for name in personal_names(coders))
     return replace(draw, number=number, sheets=dict(zip(coders, names, strict=True)))
 

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import numpy as np
 
-from irrflow.assess.roster import in_config
 from irrflow.cycle.training import Training, training_items
 from irrflow.model.cycle import TRAINING, Attempt
 from irrflow.model.errors import InputError, Problem, listed
@@ -20,6 +19,7 @@ from irrflow.readers.ratings.file_sets import FileSet
 from irrflow.readers.ratings.periods import in_time_order
 from irrflow.readers.read import Intake, read
 from irrflow.settings.config import Config
+from irrflow.settings.options import switched_on
 
 MOSTLY_DISPUTED = 0.9
 
@@ -94,8 +94,8 @@ def _without_training(ratings: Ratings, training: Training) -> Ratings:
         message = (
             f"A key in certification had the ids of {counted(len(ids), 'study item')} "
             f"({listed(ids, 5)}), and they were kept. If they are the items that trainees saw, set "
-            f"{in_config('certification.same_ids')}; if they are others, set "
-            f"{in_config('certification.separate_ids')}."
+            f"{switched_on('certification.same_ids')}; if they are others, set "
+            f"{switched_on('certification.separate_ids')}."
         )
         finding = Finding("assumption", "clear", message, topic="shared_ids")
         ratings = replace(ratings, findings=(*ratings.findings, finding))
@@ -133,7 +133,7 @@ def _nothing_double_coded(has_training: bool) -> InputError:
     without = "the training items and the key" if has_training else "the key"
     mend = "Double-code some study items." + has_training * (
         " If training items only share their ids with those, "
-        f"set {in_config('certification.separate_ids')}."
+        f"set {switched_on('certification.separate_ids')}."
     )
     cause = f"Without {without}, no item has two ratings."
     return InputError(Problem(cause, mend, awaits_ratings=True))

@@ -8,10 +8,11 @@ from pathlib import Path
 from irrflow import storage
 from irrflow.assess.measures import of_settled
 from irrflow.cycle import decisions, final_data, outcomes, records, sheet_files
+from irrflow.cycle.codebook import coder_called, spelled
+from irrflow.cycle.coding_sheets import how_to_return
 from irrflow.cycle.decisions import Facts
 from irrflow.cycle.final_data import WideColumn
 from irrflow.cycle.outcomes import NOT_APPLICABLE, Outcomes
-from irrflow.cycle.training import spelled
 from irrflow.model.cycle import FINAL_FILES, Draw, Settlement
 from irrflow.model.errors import InputError, Problem, listed, quoted
 from irrflow.model.estimate import Finding
@@ -23,8 +24,9 @@ from irrflow.pipeline.anonymity import aliases, renamed
 from irrflow.pipeline.study import ingest_study
 from irrflow.pipeline.study_files import FINAL_DATA_ASKED_FOR
 from irrflow.readers.formats.labels import fold, label_key
+from irrflow.readers.read import Intake
 from irrflow.settings.config import Config
-from irrflow.settings.options import by_door, option
+from irrflow.settings.options import by_door, config_key, option
 
 MOST_SHOWN_UNASKED = 4
 
@@ -70,7 +72,7 @@ def settle(study: Path, config: Config, write_sheet: bool = True) -> Settled:
         lines.append(f"Fill in the Decision column, save, and {again}.")
     warnings = [_unused(name, count, config.variables) for name, count in found.n_unused.items()]
     warnings += (
-        f"{path} was not read. If it holds the decisions, save it under the sheet's own name."
+        f"{path} was not read. If it holds the decisions, {how_to_return('Settle')}."
         for path in sheet_files.misnamed_for_consensus(study)
     )
     return Settled(found, written[0] if written else None, paths, lines, warnings)
@@ -82,9 +84,9 @@ def final_files(study: Path, config: Config) -> dict[str, bytes]:
     return dict(zip(names, _Settling(study, config).contents(), strict=True))
 
 
-def settlement(study: Path, config: Config) -> Settlement:
+def settlement(study: Path, config: Config, intake: Intake) -> Settlement:
     """Count what is settled, and write nothing."""
-    return _Settling(study, config).settlement
+    return _Settling(study, config, intake).settlement
 
 
 def noted(result: StudyResult, found: Settlement | None) -> StudyResult:
@@ -107,7 +109,7 @@ def _unused(name: str, count: int, variables: Sequence[str] | Mapping[str, objec
     lost = f"{counted(count, 'decision')} on {quoted(name)} in the consensus sheets"
     lost += f" {'is' if count == 1 else 'are'} not used"
     if name not in variables:
-        where = by_door("under formerly in its settings", "as its earlier name")
+        where = f"under {config_key('formerly')}"
         return f"{lost}, as the codebook has no such variable. If it was renamed, give this name {where}."
     return (
         f"{lost}: the ratings behind them changed or moved, the item left the study, or the "
@@ -116,9 +118,9 @@ def _unused(name: str, count: int, variables: Sequence[str] | Mapping[str, objec
 
 
 class _Settling:
-    def __init__(self, study: Path, config: Config) -> None:
+    def __init__(self, study: Path, config: Config, intake: Intake | None = None) -> None:
         self.study, self.config = study, config
-        self.intake = ingest_study(config, study)
+        self.intake = intake or ingest_study(config, study)
         self.variables = self.intake.settled()
         self.draws = [one for one in records.load_all(Draw, study) if one.purpose != "again"]
         columns, items = self.intake.item_columns(), self.variables[0].items
@@ -136,9 +138,9 @@ class _Settling:
         )
 
     def _second_coders(self) -> dict[str, set[str]]:
-        found, names = defaultdict[str, set[str]](set), self.config.rater_names
+        found = defaultdict[str, set[str]](set)
         for one in (one for draw in self.draws for one in draw.drawn):
-            keys = (label_key(names.get(name, name)) for name in one.coders)
+            keys = (label_key(coder_called(name, self.config)) for name in one.coders)
             found[spelled(one.item, self.config)].update(keys)
         return found
 

@@ -20,11 +20,14 @@ from irrflow.readers.read import Intake
 from irrflow.settings.config import Config
 from irrflow.settings.options import by_door
 
-_WAITING = Problem(
-    "No coding sheet has been filled in yet, so no item has two ratings.",
-    "Save the filled-in sheets in the study's sheets folder, under their own names.",
-    awaits_ratings=True,
-)
+
+def _waiting_for_sheets() -> InputError:
+    mend = by_door(
+        "Save the filled-in sheets in the study's sheets folder, under their own names.",
+        "Drop the filled-in sheets under “Draw”.",
+    )
+    cause = "No coding sheet has been filled in yet, so no item has two ratings."
+    return InputError(Problem(cause, mend, awaits_ratings=True))
 
 
 def ingest_study(config: Config, study: Path) -> Intake:
@@ -35,7 +38,7 @@ def ingest_study(config: Config, study: Path) -> Intake:
     file_sets, findings = coding_sheets.read_back(study, config)
     is_waiting = has_sheets and not file_sets
     if not config.files and not file_sets:
-        raise InputError(_WAITING)
+        raise _waiting_for_sheets()
     if config.drift.key:
         key = KeyFile(expand([config.drift.key], study), options)
         file_sets.append(key_set(key, options, config))
@@ -51,7 +54,7 @@ def ingest_study(config: Config, study: Path) -> Intake:
         if not all(problem.awaits_ratings for problem in error.problems):
             raise
     if is_waiting:
-        raise InputError(_WAITING)
+        raise _waiting_for_sheets()
     try:
         return read(may_wait=False)  # which fails too, and shows the ids that do not meet
     except InputError as error:

@@ -15,7 +15,7 @@ from irrflow.model.cycle import Draw, DrawSummary
 from irrflow.model.errors import InputError, Problem, listed
 from irrflow.model.ratings import Bools, Ints, Ratings
 from irrflow.model.results import SampleCheck
-from irrflow.settings.config_only import config_key
+from irrflow.settings.options import config_key
 
 
 @dataclass(frozen=True, slots=True)

@@ -14,6 +14,7 @@ from irrflow.settings.reading import ReadOptions
 from irrflow.settings.report import Facts, Report, ReportSettings
 
 Part = TypeVar("Part", bound=Settings)
+Place = tuple[str, ...]
 
 _KEY_OF_FLAG = {
     flag_of(key, field)[2:].replace("-", "_"): key
@@ -152,3 +153,5 @@ SECTIONS: dict[str, type[BaseModel]] = {
     for key, field in Config.model_fields.items()
     if isinstance(field.annotation, type) and issubclass(field.annotation, BaseModel)
 }
+# The config itself and each section, by where it stands.
+MODELS: dict[Place, type[BaseModel]] = {(): Config} | {(key,): one for key, one in SECTIONS.items()}

@@ -127,6 +127,12 @@ class Certification(PassCriterion):
     codebook: str | None = setting(
         "The codebook's version; by default a digest of it.", None, Group.CERTIFICATION
     )
+    master: Texts = setting(
+        "Those who made the key. They may code the study without a certificate.",
+        [],
+        Group.CERTIFICATION,
+        "NAME",
+    )
     separate_ids: bool = setting(
         "Training items are others than study items with the same id.", False, Group.CERTIFICATION
     )

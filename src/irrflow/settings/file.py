@@ -11,19 +11,13 @@ from pydantic import BaseModel, ValidationError
 from irrflow import storage
 from irrflow.locations import CONFIG
 from irrflow.model.errors import InputError, Problem, closest, quoted
-from irrflow.settings.config import SECTIONS, Config, Part, Variable, standard_key
+from irrflow.settings.config import MODELS, Config, Part, Place, Variable, standard_key
 from irrflow.settings.cycle import PassCriterion
 from irrflow.settings.measures import Measure
 from irrflow.settings.models import ModelDetails
 
-Place = tuple[str, ...]
 MOST_BYTES = 50_000_000
 MOST_VALUES = 200_000
-_SECTIONS: dict[Place, type[BaseModel]] = {(): Config} | {
-    (key,): model for key, model in SECTIONS.items()
-}
-
-
 _NAMED: dict[str, type[BaseModel]] = {
     "certification": PassCriterion,
     "measures": Measure,
@@ -45,14 +39,18 @@ def study_config(study: Path, *, required: bool) -> Config | None:
 
 
 def load_config(path: Path, file: str, overrides: Mapping[str, Any] | None = None) -> Config:
-    if path.stat().st_size > MOST_BYTES or not (decoded := storage.decode(path.read_bytes())):
-        cause = "This is not a text file of settings."
-        raise InputError(Problem(cause, "Save it as plain UTF-8 text.", file))
-    config = parse_config(decoded[0], file, overrides)
+    config = parse_config(config_text(path, file), file, overrides)
     if not config.variables:
         mend = "Add it, or let 'irrflow init FILES' write a config for you."
         raise InputError(Problem('The setting "variables" is missing or empty.', mend, file))
     return config
+
+
+def config_text(path: Path, file: str) -> str:
+    if path.stat().st_size > MOST_BYTES or not (decoded := storage.decode(path.read_bytes())):
+        cause = "This is not a text file of settings."
+        raise InputError(Problem(cause, "Save it as plain UTF-8 text.", file))
+    return decoded[0]
 
 
 def parse_config(text: str, file: str, overrides: Mapping[str, Any] | None = None) -> Config:
@@ -119,9 +117,9 @@ def validated(
 
 def _explained(kind: str, message: str, given: object, place: Place) -> tuple[str, str]:
     if kind == "extra_forbidden":
-        known = _SECTIONS.get(place[:-1], _NAMED.get(place[0], Variable)).model_fields
+        known = MODELS.get(place[:-1], _NAMED.get(place[0], Variable)).model_fields
         near = closest(place[-1], known)
-        if home := [key for key, model in _SECTIONS.items() if place[-1] in model.model_fields]:
+        if home := [key for key, model in MODELS.items() if place[-1] in model.model_fields]:
             return (
                 "is in the wrong place.",
                 f"Move it {f'under {home[0][0]}' if home[0] else 'to the top level'}.",

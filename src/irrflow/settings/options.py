@@ -5,7 +5,6 @@ import re
 import shlex
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any, Literal, TypeVar, get_args, get_origin
 
@@ -14,15 +13,15 @@ from pydantic.fields import FieldInfo
 
 from irrflow.model.errors import Choice, InputError, Problem, closest, quoted
 from irrflow.settings.codebook import VariableOptions
-from irrflow.settings.config import SECTIONS, Config, standard_key
+from irrflow.settings.config import MODELS, Place, standard_key
 from irrflow.settings.fields import Control, Group, control_of, flag_of, overlaid
 from irrflow.settings.reading import ReadOptions
 
 Options = TypeVar("Options", bound=ReadOptions)
 Kind = Literal["switch", "value", "two", "list", "pairs", "conditions"]
 
-_TYPED_AS_LISTS = (".variables", ".for_variable", ".rater")
-_namer: ContextVar[Callable[[str, str], str] | None] = ContextVar("namer", default=None)
+_TYPED_AS_LISTS = ("variables", "for_variable", "rater")
+_namers: list[Callable[[str, str], str]] = []
 _SETTING_IN_NAME = re.compile(r"\.([a-z_-]+)=")
 
 
@@ -60,24 +59,24 @@ def values_of(field: FieldInfo) -> tuple[str, ...]:
     return get_args(next(literals, None))
 
 
-def _options() -> Iterator[Option]:
-    sections: dict[str, type[BaseModel]] = {"": Config, **SECTIONS}
-    for section, model in sections.items():
-        for key, field in model.model_fields.items():
-            if control := control_of(field):
-                yield Option(
-                    f"{section}.{key}".lstrip("."),
-                    flag_of(key, field),
-                    field.description or "",
-                    field.default,
-                    "list" if f"{section}.{key}" in _TYPED_AS_LISTS else kind_of(field),
-                    values_of(field),
-                    control,
-                )
+def options_of(model: type[BaseModel], section: Place = ()) -> Iterator[Option]:
+    for name, field in model.model_fields.items():
+        if control := control_of(field):
+            key = ".".join((*section, name))
+            yield Option(
+                key,
+                flag_of(name, field),
+                field.description or "",
+                field.default,
+                "list" if key in _TYPED_AS_LISTS else kind_of(field),
+                values_of(field),
+                control,
+            )
 
 
+_DECLARED = [one for section, model in MODELS.items() for one in options_of(model, section)]
 OPTIONS = {
-    one.key: one for one in sorted(_options(), key=lambda one: list(Group).index(one.control.group))
+    one.key: one for one in sorted(_DECLARED, key=lambda one: list(Group).index(one.control.group))
 }
 TOP_LEVEL = [key for key in OPTIONS if "." not in key]
 
@@ -88,11 +87,21 @@ def flag(key: str) -> str:
 
 def option(key: str, value: str = "") -> str:
     """Name an option both ways, because a message may answer a command or a config."""
-    if namer := _namer.get():
-        return namer(key, value)
+    if _namers:
+        return _namers[-1](key, value)
     if key not in OPTIONS:
         return f"{key} in the config"
     return f"{flag(key)} {value}".rstrip() + f" (config: {key})"
+
+
+def config_key(key: str) -> str:
+    """Name a setting for which no command has an option."""
+    return by_door(f"{key} in the config", option(key))
+
+
+def switched_on(key: str) -> str:
+    """End the words "set ..." for a switch that no command has an option for."""
+    return by_door(f"{key} to true", option(key))
 
 
 def typed(text: str) -> str:
@@ -110,17 +119,17 @@ def as_command(parts: Sequence[str]) -> str:
 
 def by_door(command: str, page: str) -> str:
     """Choose between two wordings of advice that names no setting."""
-    return page if _namer.get() else command
+    return page if _namers else command
 
 
 @contextmanager
 def named_by(namer: Callable[[str, str], str]) -> Iterator[None]:
-    """Let messages name a setting by its key and value as the page does, which has no options."""
-    token = _namer.set(namer)
+    """Let messages, in every thread, name a setting as the page does, which has no options."""
+    _namers.append(namer)
     try:
         yield
     finally:
-        _namer.reset(token)
+        _namers.pop()
 
 
 def as_settings(given: Mapping[str, Any]) -> dict[str, Any]:

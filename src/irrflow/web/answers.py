@@ -11,11 +11,11 @@ from pydantic import ValidationError
 
 from irrflow.model.errors import Choice, InputError, Problem, quoted
 from irrflow.settings.codebook import VariableOptions
-from irrflow.settings.config import Config, Part
+from irrflow.settings.config import Config, Part, Place
 from irrflow.settings.file import validated
 from irrflow.settings.options import answered
 from irrflow.web import fields
-from irrflow.web.fields import Field, Place, value_at
+from irrflow.web.fields import Field, value_at
 from irrflow.web.study import Study, dumped
 
 NO_PATHS = Problem("The page takes no paths.", "Add the file itself.")

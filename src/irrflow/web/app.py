@@ -10,8 +10,7 @@ from werkzeug.exceptions import HTTPException
 from irrflow.locations import TEMPLATES
 from irrflow.model.errors import InputError, Problem
 from irrflow.readers.formats.limits import MEGABYTE
-from irrflow.settings.options import named_by
-from irrflow.web.rendering import control_name, render
+from irrflow.web.rendering import render
 from irrflow.web.routes import calculator, home, ratings, report, settings, sheets, training
 from irrflow.web.studies import Studies
 from irrflow.web.uploads import MOST_BYTES
@@ -46,7 +45,6 @@ def create_app(studies: Studies, port: int) -> Flask:
     @app.before_request
     def open_the_study() -> None:
         g.studies, g.held = studies, ExitStack()
-        g.held.enter_context(named_by(control_name))
         if g.name is not None:
             g.study = studies.all().get(g.name) or abort(404, "There is no such study here.")
             g.held.enter_context(g.study.lock)

@@ -7,11 +7,10 @@ from typing import Any
 import yaml
 
 from irrflow.pipeline.scaffold import as_yaml
-from irrflow.settings.config import standard_key
+from irrflow.settings.config import Place, standard_key
 
 Settings = Mapping[str, Any]
 Splice = tuple[int, int, str]
-Place = tuple[str, ...]
 
 
 def with_changes(text: str, old: Settings, new: Settings) -> str:
@@ -30,6 +29,36 @@ def with_changes(text: str, old: Settings, new: Settings) -> str:
     return text.replace("\n", line_end)
 
 
+def without_aliases(text: str) -> str:
+    """Write out each YAML alias, so that a change to one setting leaves the others as they are."""
+    plain, loader = text.replace("\u00a0", " "), yaml.BaseLoader("")
+    events = yaml.parse(plain, yaml.BaseLoader)
+    spans = [(one.start_mark, one.end_mark) for one in events if isinstance(one, yaml.AliasEvent)]
+    root = yaml.compose(plain, yaml.BaseLoader)
+    nodes = list(_met_again(root, set())) if root else []
+    for (start, end), node in zip(spans[::-1], nodes[::-1], strict=True):
+        if start and end:
+            text = (
+                text[: start.index] + as_yaml(loader.construct_document(node)) + text[end.index :]
+            )
+    return text
+
+
+def _met_again(node: yaml.Node, seen: set[yaml.Node]) -> Iterator[yaml.Node]:
+    if node in seen:
+        yield node
+    else:
+        seen.add(node)
+        for child in _children(node):
+            yield from _met_again(child, seen)
+
+
+def _children(node: yaml.Node) -> list[yaml.Node]:
+    if isinstance(node, yaml.MappingNode):
+        return [part for pair in node.value for part in pair]
+    return node.value if isinstance(node, yaml.SequenceNode) else []
+
+
 def _splices(
     text: str, mapping: yaml.MappingNode, old: Settings, new: Settings, place: Place
 ) -> Iterator[Splice]:
@@ -40,7 +69,10 @@ def _splices(
         if old.get(key) == new.get(key):
             continue
         is_block = isinstance(node, yaml.MappingNode) and not node.flow_style
-        if is_block and new.get(key) and not _is_alias(key_node, node):
+        # A setting that << brings in has no line that could be taken out.
+        is_merged = is_block and any(own.value == "<<" for own, _ in node.value)
+        loses_one = is_merged and old.get(key, {}).keys() - new.get(key, {}).keys()
+        if is_block and new.get(key) and not _is_alias(key_node, node) and not loses_one:
             yield from _splices(text, node, old.get(key, {}), new[key], (*place, key))
             continue
         start, end = key_node.start_mark.index - indent, _end(text, key_node, node)
@@ -88,10 +120,8 @@ def _next_line(text: str, index: int) -> int:
 def _scalars(node: yaml.Node) -> Iterator[yaml.Node]:
     if isinstance(node, yaml.ScalarNode):
         yield node
-    else:
-        for child in node.value:
-            for part in child if isinstance(child, tuple) else (child,):
-                yield from _scalars(part)
+    for child in _children(node):
+        yield from _scalars(child)
 
 
 def _with_comments(written: str, text: str, start: int, key: yaml.Node, node: yaml.Node) -> str:

@@ -12,12 +12,10 @@ from pydantic.fields import FieldInfo
 
 from irrflow.model.errors import InputError, Problem, quoted
 from irrflow.readers.formats.numerals import readings
-from irrflow.settings.config import SECTIONS, Config
+from irrflow.settings.config import MODELS, SECTIONS, Place
 from irrflow.settings.fields import Group, control_of
 from irrflow.settings.options import OPTIONS, Kind, kind_of, values_of
 from irrflow.web.titles import NOTES, title_of
-
-Place = tuple[str, ...]
 
 # The other screens hold these: the files, and the variables with their own settings.
 _ELSEWHERE = ("files", "format", "variables", "for_variable")
@@ -191,8 +189,7 @@ def _entry_model(annotation: Any) -> type[BaseModel] | None:
 
 
 def _declared() -> Iterator[Field]:
-    sections: dict[Place, type[BaseModel]] = {(): Config}
-    for section, model in (sections | {(key,): one for key, one in SECTIONS.items()}).items():
+    for section, model in MODELS.items():
         for key, info in model.model_fields.items():
             if section or key not in SECTIONS:
                 yield Field((*section, key), title_of(".".join((*section, key))), info)

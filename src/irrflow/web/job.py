@@ -1,22 +1,33 @@
 """One run of the workflow. It changes directory and holds a lock, so it gets its own process."""
 
-import json
 import os
 import subprocess
 import sys
 import threading
+from dataclasses import dataclass
 from pathlib import Path
+
+from irrflow import storage
+from irrflow.model.errors import Problem
 
 # Reading, the subset and the report; then each variable is estimated and flagged.
 FIXED_STEPS, STEPS_PER_VARIABLE = 3, 2
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    """One line from the worker: a step that has begun, a remark, or what ended the run."""
+
+    step: str = ""
+    remark: str = ""
+    problems: tuple[Problem, ...] = ()
 
 
 class Job:
     def __init__(self, study: Path, n_variables: int) -> None:
         self.study = study
         self.n_steps = FIXED_STEPS + STEPS_PER_VARIABLE * n_variables
-        self.steps: list[str] = []
-        self._remarks: list[str] = []
+        self._events: list[Event] = []
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-m", "irrflow.web.worker", study],
             stdin=subprocess.DEVNULL,
@@ -33,10 +44,13 @@ class Job:
         with self._process:
             for line in self._process.stdout or ():
                 try:
-                    kind, text = json.loads(line)
-                except (ValueError, TypeError):  # a library's warning, or a crash
-                    kind, text = "remark", line.rstrip()
-                (self.steps if kind == "step" else self._remarks).append(text)
+                    self._events.append(storage.from_json(Event, line))
+                except ValueError:  # a library's warning, or a crash
+                    self._events.append(Event(remark=line.rstrip()))
+
+    @property
+    def steps(self) -> list[str]:
+        return [event.step for event in self._events if event.step]
 
     @property
     def is_running(self) -> bool:
@@ -47,9 +61,11 @@ class Job:
         return not self.is_running and self._process.returncode == 0
 
     @property
-    def remarks(self) -> str:
-        """What the run said besides its steps, such as why it failed."""
-        return "\n".join(self._remarks).replace(str(self.study), "study").strip()
+    def problems(self) -> list[Problem]:
+        """Why the run failed. If it was no fault of the input's, all that it said."""
+        said = "\n".join(event.remark for event in self._events if event.remark)
+        cause = said.replace(str(self.study), "study").strip() or "The run ended early."
+        return [one for event in self._events for one in event.problems] or [Problem(cause, "")]
 
     def wait(self) -> None:
         self._reader.join()

@@ -22,7 +22,6 @@ from irrflow.report.templates import environment
 from irrflow.settings.fields import Group
 from irrflow.web import fields, uploads
 from irrflow.web.study import Study
-from irrflow.web.titles import title_of
 
 T = TypeVar("T")
 FOREIGN = "The request is not one that the page makes. Reload the page."
@@ -74,12 +73,6 @@ def _screen() -> str:
 def _action(name: str) -> str:
     """Return where a form goes, such that it comes back to this screen."""
     return f"{address(name)}?from={quote(_screen())}"
-
-
-def control_name(key: str, value: str) -> str:
-    """Name a setting in a message. A value in capitals, or with alternatives, is no example."""
-    is_example = value and not value.isupper() and not set(value) & set("|=")
-    return f"“{title_of(key)}”" + (f" set to {value}" if is_example else "")
 
 
 @cache

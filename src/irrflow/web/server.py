@@ -10,8 +10,10 @@ from pathlib import Path
 from waitress.server import create_server
 
 from irrflow.model.errors import InputError, Problem
+from irrflow.settings.options import named_by
 from irrflow.web.app import MOST_REQUEST_BYTES, create_app
 from irrflow.web.studies import Studies
+from irrflow.web.titles import control_name
 
 LOOPBACK = "127.0.0.1"
 USUAL_PORT = 8765
@@ -27,6 +29,7 @@ def serve_page(folder: Path, port: int | None, announce: Callable[[str], None]) 
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     with (
         suppress(KeyboardInterrupt),
+        named_by(control_name),
         _listen(port) as listener,
         closing(Studies(folder)) as studies,
     ):

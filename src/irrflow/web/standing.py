@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal, NamedTuple
 
 from irrflow import storage
@@ -39,10 +40,19 @@ class Headline(NamedTuple):
     verdict: str
 
 
-def steps(study: Study) -> dict[str, Step]:
+def steps(study: Study, results: list[Headline] | None) -> dict[str, Step]:
     """Return each step, by its screen."""
+    looks: dict[str, Callable[[Study], Step]] = {
+        "codebook": _codebook,
+        "plan": _plan,
+        "training": _training,
+        "ratings": _ratings,
+        "draw": _draw,
+        "report": partial(_report, results=results),
+        "settle": _settle,
+    }
     found = {}
-    for screen, look in _LOOKS.items():
+    for screen, look in looks.items():
         try:
             found[screen] = look(study)
         except InputError as error:
@@ -98,7 +108,9 @@ def _plan(study: Study) -> Step:
 
 
 def _training(study: Study) -> Step:
-    roster = current_roster(study.folder, study.written())
+    roster = [
+        one for one in current_roster(study.folder, study.written()) if one.status != "master"
+    ]
     if not roster:
         return Step("optional", "Score trainees against a key, with feedback and certificates.")
     n_certified = sum(one.status == "certified" for one in roster)
@@ -139,9 +151,9 @@ def _draw(study: Study) -> Step:
 
 
 def _settle(study: Study) -> Step:
-    if not study.preview().whole:
+    if not (intake := study.preview().whole):
         return Step("later", "Decide the items on which the coders differ.")
-    state = settling.settlement(study.folder, study.config())
+    state = settling.settlement(study.folder, study.config(), intake)
     if not state.n_disagreements:
         return Step("done", "The coders agree on every item.")
     summary = f"{state.n_settled:,} of {counted(state.n_disagreements, 'disagreement')} settled."
@@ -149,10 +161,10 @@ def _settle(study: Study) -> Step:
     return Step("done" if is_done else "to do", summary, "Settle the disagreements")
 
 
-def headlines(study: Study) -> list[Headline]:
-    """Return each variable's result, or none if the report is out of date."""
+def headlines(study: Study) -> list[Headline] | None:
+    """Return each variable's result, or None if the report is out of date."""
     if not is_current(study.folder):
-        return []
+        return None
     result = storage.load(StudyResult, study.folder / "results/reliability.json")
     return [
         Headline(
@@ -163,25 +175,14 @@ def headlines(study: Study) -> list[Headline]:
     ]
 
 
-def _report(study: Study) -> Step:
+def _report(study: Study, results: list[Headline] | None) -> Step:
     if not study.preview().whole:
         return Step("later", "The reliability section of your paper, in APA style.")
     if study.job and study.job.is_running:
         return Step("waiting", "The report is being made.", "See the report")
-    if missed := [one.name for one in headlines(study) if one.verdict == "missed"]:
+    if missed := [one.name for one in results or () if one.verdict == "missed"]:
         summary = f"Below the standard: {listed(missed)}. The report says what to fix."
         return Step("needs you", summary, "See what to fix")
-    if is_current(study.folder):
+    if results is not None:
         return Step("done", "Up to date.")
     return Step("to do", "The ratings are ready for it.", "Make the report")
-
-
-_LOOKS: dict[str, Callable[[Study], Step]] = {
-    "codebook": _codebook,
-    "plan": _plan,
-    "training": _training,
-    "ratings": _ratings,
-    "draw": _draw,
-    "report": _report,
-    "settle": _settle,
-}

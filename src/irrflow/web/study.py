@@ -14,8 +14,8 @@ from irrflow.locations import CONFIG
 from irrflow.model.errors import InputError, Problem
 from irrflow.pipeline.scaffold import settings_found
 from irrflow.settings.config import Config
-from irrflow.settings.file import parse_config
-from irrflow.web.config_text import with_changes
+from irrflow.settings.file import config_text, parse_config
+from irrflow.web.config_text import with_changes, without_aliases
 from irrflow.web.job import Job
 from irrflow.web.preview import Preview, preview, stamps
 
@@ -61,6 +61,7 @@ class Study:
         self.lock = threading.RLock()
         self.job: Job | None = None
         self.news: list[str] = []
+        self._parsed: tuple[str, Config] | None = None
         self._seen: tuple[object, Preview] | None = None
 
     @property
@@ -86,13 +87,13 @@ class Study:
         storage.write(self.folder / OWN_FOLDER / "notes.json", storage.to_json(notes))
 
     def _text(self) -> str:
-        if (decoded := storage.decode((self.folder / CONFIG).read_bytes())) is None:
-            cause = "This is not a text file of settings."
-            raise InputError(Problem(cause, "Save it as plain UTF-8 text.", CONFIG))
-        return decoded[0]
+        return config_text(self.folder / CONFIG, CONFIG)
 
     def written(self) -> Config:
-        return parse_config(self._text(), CONFIG)
+        text = self._text()
+        if self._parsed is None or self._parsed[0] != text:
+            self._parsed = text, parse_config(text, CONFIG)
+        return self._parsed[1]
 
     def _valid_notes(self) -> Notes:
         """Once a person has edited the config, or records rest on it, all of it counts as stated."""
@@ -152,6 +153,8 @@ class Study:
         if new == old and (not finds or (notes.finds and notes.stated == dumped(stated))):
             return
         changed = with_changes(text, old, new)
+        if not _holds(changed, new):
+            changed = with_changes(without_aliases(text), old, new)
         if not _holds(changed, new):
             cause = "This setting cannot be changed without others that share its text."
             raise InputError(Problem(cause, "Write the shared settings out in full.", CONFIG))

@@ -52,6 +52,8 @@ _TITLES = {
     "certification.tolerance": "Tolerance against the key",
     "certification.overall": "Overall mark",
     "certification.min_items": "Fewest items in an attempt",
+    "certification.variables": "Pass rules of single variables",
+    "certification.master": "Who made the key",
     "certification.codebook": "Codebook version",
     "drift.by": "Column of periods",
     "drift.key": "Key for checks over time",
@@ -81,3 +83,9 @@ NOTES = {
 
 def title_of(key: str) -> str:
     return _TITLES.get(key) or key.rpartition(".")[2].replace("_", " ").capitalize()
+
+
+def control_name(key: str, value: str) -> str:
+    """Name a setting in a message. A value in capitals, or with alternatives, is no example."""
+    is_example = value and not value.isupper() and not set(value) & set("|=")
+    return f"“{title_of(key)}”" + (f" set to {value}" if is_example else "")

@@ -33,12 +33,17 @@ def _print(text: str) -> None:
     print(text, file=sys.stderr)
 
 
+def say_problems(error: InputError) -> None:
+    listener.say(as_text(error, in_the_config))
+
+
 @dataclass
 class Listener:
     """Where the rules report. ``irrflow run`` shares their process, and puts its own display here."""
 
     say: Callable[[str], None] = _print
     started: Callable[[str], None] = _print
+    refuse: Callable[[InputError], None] = say_problems
     errors: list[Exception] = field(default_factory=list)
     study: Parameters | None = None
     workflow: Any = None
@@ -72,7 +77,7 @@ def open_study(workflow: Any) -> tuple[Parameters, bool]:
         if is_real_run:
             withdraw_report()
             withdraw_final_data()
-        listener.say(as_text(_explained(error), in_the_config))
+        listener.refuse(_explained(error))
         raise SystemExit(BAD_INPUT) from None
     if workflow.is_main_process and not can_typeset:
         listener.say(PANGO_ADVICE)
@@ -95,7 +100,7 @@ def end_in_failure() -> None:
     withdraw_final_data()
     if listener.errors:
         problems = (problem for error in listener.errors for problem in _explained(error).problems)
-        listener.say(as_text(InputError(*problems), in_the_config))
+        listener.refuse(InputError(*problems))
         raise SystemExit(BAD_INPUT)
 
 

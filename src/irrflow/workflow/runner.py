@@ -23,13 +23,14 @@ def run(
     options: Sequence[str],
     say: Callable[[str], None],
     started: Callable[[str], None] | None = None,
+    refuse: Callable[[InputError], None] = hooks.say_problems,
 ) -> None:
     """With ``started`` to show progress, Snakemake's own log appears only if it fails."""
     if not (study / CONFIG).is_file() and not any(
         text.startswith("--configfile") for text in options
     ):
         required_config(study)
-    hooks.listener = hooks.Listener(say, started or say)
+    hooks.listener = hooks.Listener(say, started or say, refuse)
     with chdir(study):
         try:
             if options or not _is_up_to_date():

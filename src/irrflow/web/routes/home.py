@@ -60,11 +60,12 @@ def example() -> Response:
 
 @routes.get("/studies/<study>/")
 def overview() -> str:
-    steps = standing.steps(g.study)
+    results = standing.headlines(g.study)
+    steps = standing.steps(g.study, results)
     return render(
         "overview.html",
         steps=steps,
         next=standing.next_screen(steps),
-        headlines=standing.headlines(g.study),
+        headlines=results or [],
         words=VERDICTS,
     )

@@ -9,9 +9,8 @@ from werkzeug import Response
 
 from irrflow.cycle import records, sheet_files
 from irrflow.cycle.attempts import PAGES
-from irrflow.model.errors import InputError, Problem, Problems
-from irrflow.pipeline import settling, stages
-from irrflow.pipeline.study import frame_in_use
+from irrflow.model.errors import InputError, Problem
+from irrflow.pipeline import settling
 from irrflow.pipeline.study_files import rating_files, subset_files
 from irrflow.web import answers, exports
 from irrflow.web.job import Job
@@ -50,21 +49,9 @@ def screen() -> str:
         preview=study.preview(),
         is_current=is_current(study.folder),
         has_pdf=(study.folder / RESULTS / "report.pdf").exists(),
-        problems=_why_it_failed(study, job) if job and not job.succeeded else [],
+        problems=job.problems if job and not job.succeeded else [],
         **controls(),
     )
-
-
-def _why_it_failed(study: Study, job: Job) -> list[Problem]:
-    """The run words its problems for a terminal, so find them again here, with their buttons."""
-    problems = Problems()
-    with problems.collecting():
-        if intake := study.preview().whole:
-            config, variables = study.config(), intake.settled()
-            stages.subset(variables, config.sample, *frame_in_use(config, study.folder, variables))
-            stages.assess_study(intake, config)
-        settling.settlement(study.folder, study.config())
-    return problems or [Problem(job.remarks or "The run ended early.", "")]
 
 
 @routes.post("/report")

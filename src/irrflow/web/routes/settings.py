@@ -6,10 +6,11 @@ from flask import Blueprint, abort, g, redirect, request
 from werkzeug import Response
 
 from irrflow.model.errors import Problems
+from irrflow.settings.config import Place
 from irrflow.settings.cycle import Plan
 from irrflow.settings.fields import Group
 from irrflow.web import answers, fields, standing, uploads
-from irrflow.web.fields import Field, Place
+from irrflow.web.fields import Field
 from irrflow.web.rendering import FOREIGN, address, parsed, posted_files, render
 from irrflow.web.study import dumped
 from irrflow.web.titles import title_of

@@ -95,7 +95,7 @@ def settle_screen() -> str:
     seen, state, problems = g.study.preview(), None, Problems()
     if seen.whole:
         with problems.collecting():
-            state = settling.settlement(g.study.folder, g.study.config())
+            state = settling.settlement(g.study.folder, g.study.config(), seen.whole)
     return render(
         "settle.html",
         preview=seen,
