@@ -6,6 +6,7 @@ import pytest
 
 import irrflow
 from irrflow.readers.ratings import alike_rows
+from irrflow.stats.arrays import renumbered, row_keys
 
 STEPS = np.array(["low", "mid", "high", "top"])
 
@@ -60,3 +61,28 @@ def test_a_repeated_rating_in_a_large_long_table_is_still_refused():
 
     with pytest.raises(irrflow.InputError, match="more than once"):
         irrflow.cohen_kappa(rows, item="item", rater="rater", value="value")
+
+
+def test_hundreds_of_categories_give_the_figures_of_statsmodels():
+    item = np.arange(900)
+    first = item % 300
+    second = np.where(item % 101 == 0, first, (first * 7 + item // 300 + 1) % 300)
+
+    result = irrflow.reliability(np.column_stack([first, second]), level="nominal")
+
+    # statsmodels 0.15.0: cohens_kappa's kappa, std_kappa and pvalue_two_sided
+    kappa = result["cohen_kappa"]
+    assert (kappa.estimate, kappa.se, kappa.p) == pytest.approx(
+        (0.006688963211, 0.003324017578, 0.000520597364), rel=1e-6
+    )
+    assert "more than 100 categories" in result["stuart_maxwell"].undefined
+
+
+@pytest.mark.parametrize("bound", [7, 10**9])
+def test_dense_and_sparse_keys_are_numbered_as_numpy_does(bound):
+    rng = np.random.default_rng(bound)
+    keys, other = rng.integers(2, bound, 200), rng.integers(-1, 3, 200)
+
+    np.testing.assert_equal(renumbered(keys), np.unique(keys, return_inverse=True))
+    rows = np.unique(np.column_stack([keys, other]), axis=0, return_inverse=True)[1]
+    np.testing.assert_equal(row_keys([keys, other]), rows.ravel())

@@ -336,7 +336,7 @@ class Estimator:
 
 def _margin_tests(crosstab: Crosstab) -> list[Estimate]:
     """These tests assume independent items, so clustered ones get the statistic without p."""
-    results = [symmetry.stuart_maxwell(crosstab.table)]
+    results = [symmetry.stuart_maxwell(crosstab)]
     if crosstab.n_codes == 2:
         results += [symmetry.mcnemar(crosstab.table), *symmetry.byrt_indices(crosstab.table)]
     if crosstab.cluster is None:

@@ -25,7 +25,7 @@ def distinct(keys: Ints, bound: int) -> tuple[Ints, Ints]:
 def occurrences(keys: Ints, bound: int) -> Ints:
     """Return how often each entry's key occurs."""
     if _is_sparse(keys, bound):
-        keys = np.unique(keys, return_inverse=True)[1]
+        keys = renumbered(keys, bound)[1]
     return np.bincount(keys)[keys]
 
 
@@ -33,8 +33,11 @@ def _is_sparse(keys: Ints, bound: int) -> bool:
     return bound > 8 * len(keys) + 1024
 
 
-def renumbered(index: Ints, bound: int) -> tuple[Ints, Ints]:
-    """Return the values that occur, and ``index`` as positions among them."""
+def renumbered(index: Ints, bound: int | None = None) -> tuple[Ints, Ints]:
+    """Return the values in ``range(bound)`` that occur, and ``index`` as positions among them."""
+    bound = int(index.max(initial=-1)) + 1 if bound is None else bound
+    if _is_sparse(index, bound):
+        return np.unique(index, return_inverse=True)
     present = np.zeros(bound, bool)
     present[index] = True
     if present.all():
@@ -46,7 +49,8 @@ def row_keys(columns: Iterable[Ints]) -> Ints:
     """Number the distinct combinations of one or more columns of codes."""
     keys = np.zeros(1, np.intp)
     for codes in columns:
-        keys = np.unique(keys * (int(codes.max(initial=0)) + 1) + codes, return_inverse=True)[1]
+        lowest = int(codes.min(initial=0))
+        keys = renumbered(keys * (int(codes.max(initial=0)) - lowest + 1) + codes - lowest)[1]
     return keys
 
 

@@ -10,7 +10,7 @@ import scipy
 from numpy.typing import NDArray
 
 from irrflow.model.ratings import Bools, Floats, Ints
-from irrflow.stats.arrays import members, ratio, spans, sums
+from irrflow.stats.arrays import members, ratio, renumbered, spans, sums
 from irrflow.stats.panel import Panel
 
 ALPHA = 0.05
@@ -54,7 +54,7 @@ def _compare(
     total = sums(rater, gap, raters)
     variance = np.maximum(sums(rater, gap**2, raters), sums(rater, typical, raters))
     if panel.cluster is not None:
-        keys, position = np.unique(panel.cluster[item] * raters + rater, return_inverse=True)
+        keys, position = renumbered(panel.cluster[item] * raters + rater)
         by_cluster = sums(position, gap, len(keys))
         variance = np.maximum(variance, sums(keys % raters, by_cluster**2, raters))
     z = np.sign(total) * ratio(np.maximum(np.abs(total) - correction, 0), np.sqrt(variance))

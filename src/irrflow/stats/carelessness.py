@@ -6,7 +6,7 @@ import numpy as np
 import scipy
 
 from irrflow.model.ratings import Floats
-from irrflow.stats.arrays import pairs_within, ratio, sums
+from irrflow.stats.arrays import pairs_within, ratio, renumbered, sums
 from irrflow.stats.metrics import Distance
 from irrflow.stats.panel import Panel
 
@@ -62,22 +62,22 @@ def disagreement(panel: Panel, apart: Floats) -> Disagreement:
     def per_rater(values: Floats) -> Floats:
         return sums(panel.rater, values, panel.n_raters)
 
-    n, share = panel.n_items, per_rater(np.ones(len(apart))) / panel.n_items
+    n, share = panel.n_items, np.bincount(panel.rater) / panel.n_items
+    squares = within**2
     variance, third = (
-        per_rater((panel.per_item(within**power) / size)[panel.item]) for power in (2, 3)
+        per_rater((panel.per_item(power) / size)[panel.item])
+        for power in (squares, squares * within)
     )
     variance += share * (1 - share) * float(between @ between) * n / (n - 1)
-    third += share * (1 - share) * (1 - 2 * share) * float((between**3).sum())
+    third += share * (1 - share) * (1 - 2 * share) * float(between**2 @ between)
     skew = ratio(third, variance**1.5)
     if panel.cluster is not None:
-        keys, place = np.unique(
-            panel.cluster[panel.item] * panel.n_raters + panel.rater, return_inverse=True
-        )
+        keys, place = renumbered(panel.cluster[panel.item] * panel.n_raters + panel.rater)
         totals = sums(place, excess, len(keys))
         variance = np.maximum(variance, sums(keys % panel.n_raters, totals**2, panel.n_raters))
     z = ratio(per_rater(excess), np.sqrt(variance))
 
-    pairs, mass = size * (size - 1) / 2 * weight, (size - 1)[panel.item] * weight[panel.item]
+    pairs, mass = size * (size - 1) / 2 * weight, ((size - 1) * weight)[panel.item]
     own_pairs, own_total = per_rater(mass), per_rater(mass * apart)
     other_pairs = pairs.sum() - own_pairs
     return Disagreement(

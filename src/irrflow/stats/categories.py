@@ -7,7 +7,7 @@ import numpy as np
 
 from irrflow.model.estimate import Estimate
 from irrflow.stats import chance
-from irrflow.stats.arrays import members, sums
+from irrflow.stats.arrays import members, renumbered, sums
 from irrflow.stats.kappa import Coefficient, cohen_kappa
 from irrflow.stats.metrics import Nominal
 from irrflow.stats.panel import Panel
@@ -24,11 +24,12 @@ def category_estimates(
     weight = tally.weight[tally.row] * tally.count
     agreeing = sums(tally.code, weight * (tally.count - 1), k)
     possible = sums(tally.code, weight * (tally.size[tally.row] - 1), k)
+    tallies: Iterator[Tally]
     if panel.is_pair:
         crosstab = panel.crosstab(0, 1)
         tallies = (crosstab.against_rest(code).tally for code in range(k))
     else:
-        tallies = (binary for binary in _binary_tallies(tally))
+        tallies = _binary_tallies(tally)
     n = tally.n_items
     for code, binary in enumerate(tallies):
         if not possible[code]:
@@ -52,15 +53,11 @@ def _binary_tallies(tally: Tally) -> Iterator[Tally]:
     """Merge items that are alike for a category, so that many categories stay cheap."""
     size = tally.size.astype(np.intp)
     base = int(size.max()) + 1
-    strata, stratum = np.unique(
-        size if tally.cluster is None else tally.cluster * base + size, return_inverse=True
-    )
+    strata, stratum = renumbered(size if tally.cluster is None else tally.cluster * base + size)
     stratum_weight = sums(stratum, tally.weight, len(strata))
     for cells in members(tally.code, tally.n_codes):
         rows = tally.row[cells]
-        kinds, kind = np.unique(
-            stratum[rows] * base + tally.count[cells].astype(np.intp), return_inverse=True
-        )
+        kinds, kind = renumbered(stratum[rows] * base + tally.count[cells].astype(np.intp))
         with_code = sums(kind, tally.weight[rows], len(kinds))
         without = stratum_weight - sums(kinds // base, with_code, len(strata))
         origin = np.concatenate([strata[kinds // base], strata])

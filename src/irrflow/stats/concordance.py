@@ -1,6 +1,9 @@
 """Agreement of scores other than the ICC."""
 
+import math
 from dataclasses import replace
+from functools import partial
+from typing import Any
 
 import numpy as np
 import scipy
@@ -16,8 +19,9 @@ from irrflow.stats.panel import Panel
 LIMIT_SDS = 1.96
 
 
-def _published(bare: Estimate, ci: Interval, method: str) -> Estimate:
-    return replace(bare, ci=ci, ci_method=method, ci_conventional=ci, ci_conventional_method=method)
+def _published(ci: Interval, method: str) -> dict[str, Any]:
+    """The fields of an Estimate whose default interval is the conventional one."""
+    return {"ci": ci, "ci_method": method, "ci_conventional": ci, "ci_conventional_method": method}
 
 
 def _stretched(estimate: Estimate, spread: Spread | None) -> Estimate:
@@ -47,32 +51,30 @@ def _spread(pair: Panel, influence: Floats) -> Spread | None:
 def lin_concordance(pair: Panel, confidence: float) -> Estimate:
     """Return Lin's (1989) coefficient for a panel of two raters, with its z interval."""
     first, second, n = pair.score[0::2], pair.score[1::2], pair.n_items
-    bare = Estimate("lin_ccc", n_items=n, confidence=confidence)
+    described = partial(Estimate, "lin_ccc", n_items=n, confidence=confidence)
     if reason := too_few(n) or (None if np.ptp(pair.score) else ONE_SCORE):
-        return replace(bare, undefined=reason)
-    x, y, shift = first - first.mean(), second - second.mean(), first.mean() - second.mean()
-    scale = float(np.sqrt(np.mean(x**2) * np.mean(y**2)))
-    covariance = float(np.mean(x * y))
-    value = float(2 * covariance / (np.mean(x**2) + np.mean(y**2) + shift**2))
-    bare = replace(bare, estimate=max(-1.0, min(value, 1.0)))
+        return described(undefined=reason)
+    means = float(first.sum()) / n, float(second.sum()) / n
+    x, y, shift = first - means[0], second - means[1], means[0] - means[1]
+    xx, yy, covariance = float(x @ x) / n, float(y @ y) / n, float(x @ y) / n
+    scale, total = math.sqrt(xx * yy), xx + yy + shift**2
+    value = 2 * covariance / total
     if n < 3 or not np.ptp(first) or not np.ptp(second) or abs(value) > 1 - 1e-12:
-        return bare
+        return described(max(-1.0, min(value, 1.0)))
     r, u2, rest = covariance / scale, shift**2 / scale, 1 - value**2
-    accuracy = 2 * scale / float(np.mean(x**2) + np.mean(y**2) + shift**2)
+    accuracy = 2 * scale / total
     variance = (
         (1 - r**2) * accuracy**2 / rest
         + 2 * value**2 * accuracy * (1 - value) * u2 / rest**2
         - value**2 * accuracy**2 * u2**2 / (2 * rest**2)
     ) / (n - 2)
-    centre, margin = np.arctanh(value), z_quantile(confidence) * np.sqrt(max(variance, 0))
-    on_z = _published(
-        replace(bare, estimate=centre), (centre - margin, centre + margin), "fisher_z"
-    )
+    centre, margin = math.atanh(value), z_quantile(confidence) * math.sqrt(max(variance, 0))
+    on_z = described(centre, **_published((centre - margin, centre + margin), "fisher_z"))
     influence = (first - second) ** 2 - (1 - value) * (x**2 + y**2 + 2 * shift * (x - y))
     on_z = _stretched(on_z, _spread(pair, influence))
 
     def back(limits: Interval | None) -> Interval | None:
-        return limits and (float(np.tanh(limits[0])), float(np.tanh(limits[1])))
+        return limits and (math.tanh(limits[0]), math.tanh(limits[1]))
 
     return replace(
         on_z, estimate=value, ci=back(on_z.ci), ci_conventional=back(on_z.ci_conventional)
@@ -83,24 +85,22 @@ def bland_altman(pair: Panel, confidence: float) -> list[Estimate]:
     """Return the mean of first minus second and the 95% limits (Bland & Altman, 1986)."""
     difference, n = pair.score[0::2] - pair.score[1::2], pair.n_items
     bias, lower, upper = (
-        Estimate(f"bland_altman_{part}", n_items=n, confidence=confidence, undefined=too_few(n))
+        partial(Estimate, f"bland_altman_{part}", n_items=n, confidence=confidence)
         for part in ("bias", "lower", "upper")
     )
-    if too_few(n):
-        return [bias, lower, upper]
+    if reason := too_few(n):
+        return [one(undefined=reason) for one in (bias, lower, upper)]
     mean, sd = float(difference.mean()), float(difference.std(ddof=1))
     if sd < 1e-13 * np.abs(pair.score).max():
         sd = 0.0
     se = sd / n**0.5
     margin = t_quantile(confidence, n - 1) * se
-    bias = replace(bias, estimate=mean, se=se, p=t_test_p(mean / se, n - 1) if se else None)
-    bias = _published(bias, (mean - margin, mean + margin), "t")
-    results = [_stretched(bias, _spread(pair, difference))]
-    for bare, sds in ((lower, -LIMIT_SDS), (upper, LIMIT_SDS)):
+    p = t_test_p(mean / se, n - 1) if se else None
+    found = bias(mean, se=se, p=p, **_published((mean - margin, mean + margin), "t"))
+    results = [_stretched(found, _spread(pair, difference))]
+    for described, sds in ((lower, -LIMIT_SDS), (upper, LIMIT_SDS)):
         limit, reach = mean + sds * sd, margin * 3**0.5
-        found = _published(
-            replace(bare, estimate=limit), (limit - reach, limit + reach), "bland_altman_1986"
-        )
+        found = described(limit, **_published((limit - reach, limit + reach), "bland_altman_1986"))
         influence = difference + sds * (difference - mean) ** 2 / (2 * sd or 1)
         results.append(_stretched(found, _spread(pair, influence)))
     return results

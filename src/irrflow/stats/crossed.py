@@ -36,7 +36,7 @@ class Factor:
         for own in counts.T.astype(np.intp):
             base = int(own.max()) + 1
             keys = self.pattern * base + own
-            self.pattern = renumbered(keys, int(keys.max()) + 1)[1]
+            self.pattern = renumbered(keys)[1]
         self.frequency = np.bincount(self.pattern)
         self.patterns = np.zeros((len(self.frequency), self.n_kinds))
         self.patterns[self.pattern] = counts
@@ -67,21 +67,23 @@ class Crossed:
         )
 
     @cached_property
-    def _links(self) -> tuple[Ints, sparse.csr_array]:
+    def _links(self) -> tuple[Ints, sparse.coo_array]:
         """Where two kept levels meet, and how often for each pattern and pair of kinds."""
         met = sparse.coo_array(self.incidence.T @ self.incidence)
         n_kinds, (first, second) = self.absorbed.n_kinds, met.coords
-        positions, column = np.unique(
-            self.bundle_kept[first] * self.n_kept + self.bundle_kept[second], return_inverse=True
+        positions, row = renumbered(
+            self.bundle_kept[first] * self.n_kept + self.bundle_kept[second]
         )
-        row = (self.bundle_pattern * n_kinds + self.bundle_kind)[first] * n_kinds
-        shape = (self.absorbed.patterns.size * n_kinds, len(positions))
-        counts = sparse.csr_array((met.data, (row + self.bundle_kind[second], column)), shape=shape)
-        return positions, sparse.csr_array(counts.T)
+        column = (self.bundle_pattern * n_kinds + self.bundle_kind)[first] * n_kinds
+        shape = (len(positions), self.absorbed.patterns.size * n_kinds)
+        return positions, sparse.coo_array(
+            (met.data, (row, column + self.bundle_kind[second])), shape
+        )
 
     def _matrix(self, entries: Floats) -> sparse.csc_array:
-        places = np.divmod(self._links[0], self.n_kept)
-        return sparse.csc_array((entries, places), shape=(self.n_kept, self.n_kept))
+        positions, n = self._links[0], self.n_kept
+        starts = np.searchsorted(positions, np.arange(n + 1) * n)
+        return sparse.csc_array((entries, positions % n, starts), shape=(n, n))
 
     @cached_property
     def _is_sparse(self) -> bool:
@@ -102,7 +104,7 @@ class Crossed:
         ``shrinkage`` is patterns × kinds × kinds.
         """
         positions, counts = self._links
-        linked = counts @ shrinkage.ravel()
+        linked = np.atleast_1d(counts @ shrinkage.ravel())
         if self._is_sparse:
             matrix = sparse.csc_array(sparse.diags_array(diagonal) - self._matrix(linked))
             lu = splu(matrix, permc_spec="MMD_AT_PLUS_A", diag_pivot_thresh=0)

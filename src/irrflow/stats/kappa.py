@@ -5,7 +5,7 @@ and Krippendorff's alpha. docs/statistics.md derives the influence terms.
 """
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -41,6 +41,34 @@ class Fit:
     shares: Floats
     spread: Spread
     pseudo_squares: float
+
+
+@dataclass(frozen=True, eq=False)
+class PseudoItems:
+    """Invented pairs of ratings, worth ``weight`` items, spread evenly over the ``anchors``.
+
+    They either all agree, or are all the pairs of two different anchors.
+    """
+
+    anchors: Ints
+    weight: float
+    agreeing: bool
+
+    def mass(self, n_codes: int) -> Floats:
+        return sums(self.anchors, None, n_codes) * (self.weight / len(self.anchors))
+
+    def apart(self, metric: Metric) -> tuple[Floats, float]:
+        """Return each anchor's mean δ in these items, and their mean δ²."""
+        return (np.zeros(len(self.anchors)), 0.0) if self.agreeing else metric.among(self.anchors)
+
+    def partners(self, per_anchor: Floats) -> Floats:
+        """Return, for each anchor, the mean value of those that it is paired with."""
+        if self.agreeing:
+            return per_anchor
+        return (per_anchor.sum() - per_anchor) / (len(per_anchor) - 1)
+
+
+NO_PSEUDO_ITEMS = PseudoItems(np.zeros(1, np.intp), 0, agreeing=True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,16 +109,16 @@ class Coefficient:
     def estimate(self, statistic: str, confidence: float, family_size: int = 0) -> Estimate:
         """Add intervals and the test. ``family_size`` asks for a Bonferroni upper limit too."""
         tally, n = self.tally, self.tally.n_items
-        bare = Estimate(statistic, n_items=n, confidence=confidence)
+        described = partial(Estimate, statistic, n_items=n, confidence=confidence)
         if reason := self.undefined():
-            return replace(bare, undefined=reason)
+            return described(undefined=reason)
         fit = self._plain
         conventional = intervals.wald if self.cohen else intervals.linearised
         # Published standard errors leave out alpha's small-sample factor.
         spread = replace(fit.spread, independent=fit.spread.independent / self._factor**2)
         se, ci_conventional = conventional(fit.value, spread, n, confidence)
-        result = replace(
-            bare,
+        result = partial(
+            described,
             estimate=fit.value,
             se=se,
             ci_conventional=ci_conventional,
@@ -99,7 +127,7 @@ class Coefficient:
             expected=None if self.alpha else 1 - fit.expected,
         )
         if intervals.one_cluster(tally):
-            return result
+            return result()
         anchors = np.arange(tally.n_codes) if self.anchors is None else self.anchors
         lower, upper = (self._augmented(anchors, agreeing=side) for side in (False, True))
         ci = intervals.beta_interval(fit.value, lower, upper, confidence)
@@ -108,8 +136,7 @@ class Coefficient:
             ci = intervals.covering(ci, repeated.limit((1 - confidence) / 2, upper=False))
         null_se = self._null_se()
         adjusted = upper.limit((1 - confidence) / 2 / family_size, upper=True) if family_size else 0
-        return replace(
-            result,
+        return result(
             p=fit.spread.p(fit.value / null_se) if null_se else None,
             ci=ci,
             ci_method=intervals.beta_method(tally),
@@ -136,29 +163,27 @@ class Coefficient:
 
     @cached_property
     def _plain(self) -> Fit:
-        return self._fit(np.zeros(0, np.intp), np.zeros((0, 0)))
+        return self._fit(NO_PSEUDO_ITEMS)
 
     def _augmented(self, anchors: Ints, *, agreeing: bool) -> Augmented:
-        pattern = np.eye(len(anchors)) if agreeing else 1 - np.eye(len(anchors))
         # Among clustered items, a pseudo-item is worth one independent item, not one real one.
         copies = max(self._plain.spread.design_effect, self.tally.grain)
         total = copies * (1.0 if agreeing else intervals.disagreeing_weight(self.tally))
-        fit = self._fit(anchors, pattern * (total / pattern.sum()))
+        fit = self._fit(PseudoItems(anchors, total, agreeing))
         n = self.tally.n_items + total
         return Augmented(fit.value, fit.floor, fit.spread, copies * fit.pseudo_squares, n)
 
-    def _fit(self, anchors: Ints, pseudo: Floats) -> Fit:
-        """``pseudo[k, l]`` weights a pseudo-item rated ``anchors[k]`` and ``anchors[l]``."""
+    def _fit(self, pseudo: PseudoItems) -> Fit:
         tally, weight = self.tally, self.tally.weight * self._item_weight
-        n = tally.n_items + float(pseudo.sum())
-        pseudo_mass = sums(anchors, pseudo.sum(axis=1), tally.n_codes)
+        n, pseudo_mass = tally.n_items + pseudo.weight, pseudo.mass(tally.n_codes)
         shares = (self._code_mass + pseudo_mass) / n
         metric = self.metric.at(shares) if isinstance(self.metric, Ranks) else self.metric
         apart = self._fixed_disagreement
         if apart is None:
             apart = metric.disagreement(tally)
-        pseudo_apart = metric.between(anchors[:, None], anchors[None, :])
-        observed = float(weight @ apart + (pseudo * pseudo_apart).sum()) / n
+        pseudo_apart, pseudo_square = pseudo.apart(metric)
+        each = pseudo.weight / len(pseudo.anchors)
+        observed = float(weight @ apart + each * pseudo_apart.sum()) / n
         chance = self.chance(tally, metric, shares, pseudo_mass)
         if chance.disagreement <= 0:
             return Fit(0, observed, 0, chance.floor, shares, Spread(0, 0, None), 0)
@@ -170,8 +195,10 @@ class Coefficient:
             row_term, code_term = row_term + tally.row_means(rank_term), code_term + rank_term
         scale = self._factor / chance.disagreement
         influence = scale * self._item_weight * (apart - observed + row_term)
-        halves = code_term[anchors] / 2
-        pseudo_influence = scale * (pseudo_apart - observed + halves[:, None] + halves)
+        # A pseudo-item's influence is its δ plus a half from each rating. Summing the squares
+        # term by term needs no table of all pairs of categories.
+        half = (code_term[pseudo.anchors] - observed) / 2
+        from_halves = 2 * float(half @ (2 * pseudo_apart + half + pseudo.partners(half)))
         value = 1 - self._factor * quotient
         return Fit(
             value=value if abs(value) > RESIDUE else 0.0,
@@ -180,18 +207,17 @@ class Coefficient:
             floor=chance.floor,
             shares=shares,
             spread=Spread.of(tally, influence),
-            pseudo_squares=float((pseudo * pseudo_influence**2).sum()),
+            pseudo_squares=scale**2 * max(pseudo.weight * pseudo_square + each * from_halves, 0),
         )
 
     def _rank_effect(
-        self, rank: Floats, shares: Floats, quotient: float, pseudo: Floats, n: float
+        self, rank: Floats, shares: Floats, quotient: float, pseudo: PseudoItems, n: float
     ) -> Floats:
         """Return how a rating in each category moves ordinal alpha by shifting the mid-ranks."""
         tally = self.tally
         weight = tally.weight * self._item_weight / (tally.size - 1)
         pull = rank * tally.per_code(weight) - tally.per_code(weight * tally.row_means(rank))
-        if pseudo.size:
-            pull += rank * pseudo.sum(axis=1) - pseudo @ rank
+        pull += pseudo.mass(len(rank)) * (rank - pseudo.partners(rank))
         pull = pull / n - quotient * shares * (rank - shares @ rank)
         above = np.cumsum(pull[::-1])[::-1] - pull / 2
         return 4 * (above - shares @ above)
@@ -211,16 +237,16 @@ class Coefficient:
             first = second = fit.shares
         else:
             return None
-        codes = np.arange(tally.n_codes)
-        interaction = (
-            self.metric.between(codes[:, None], codes)
-            - self.metric.expected(second)[:, None]
-            - self.metric.expected(first)
-            + fit.expected
+        square = self.metric.mean_square(first, second)
+        by_first, by_second = (
+            own @ self.metric.expected(other) ** 2
+            for own, other in ((first, second), (second, first))
         )
-        variance = float(first @ interaction**2 @ second) / fit.expected**2
+        interaction = float(square - by_first - by_second + fit.expected**2)
+        if interaction <= 10 * RESIDUE * square:
+            return None
         per_pair = float(tally.weight @ (2 / (tally.size * (tally.size - 1))))
-        return float(np.sqrt(variance * per_pair)) / tally.n_items if variance > RESIDUE else None
+        return (interaction * per_pair) ** 0.5 / fit.expected / tally.n_items
 
 
 def cohen_kappa(tally: Tally, metric: Metric) -> Coefficient:

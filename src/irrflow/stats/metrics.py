@@ -34,6 +34,16 @@ class Metric(Distance):
     def expected(self, shares: Floats) -> Floats:
         """Return δ·shares along the last axis: each code's distance from a random rating."""
 
+    def among(self, codes: Ints) -> tuple[Floats, float]:
+        """Return each of these codes' mean δ from the others, and the mean δ² of their pairs."""
+        apart, n = self.between(codes[:, None], codes), len(codes)
+        return apart.sum(axis=1) / (n - 1), float((apart**2).sum()) / (n * (n - 1))
+
+    def mean_square(self, first: Floats, second: Floats) -> float:
+        """Return the mean δ² of two ratings, drawn at random with these shares."""
+        rows, columns = np.flatnonzero(first), np.flatnonzero(second)
+        return float(first[rows] @ self.between(rows[:, None], columns) ** 2 @ second[columns])
+
 
 class Nominal(Metric):
     def between(self, first: Ints, second: Ints) -> Floats:
@@ -44,6 +54,13 @@ class Nominal(Metric):
 
     def expected(self, shares: Floats) -> Floats:
         return shares.sum(axis=-1, keepdims=True) - shares
+
+    def among(self, codes: Ints) -> tuple[Floats, float]:
+        apart = (len(codes) - np.bincount(codes)[codes]) / (len(codes) - 1)
+        return apart, float(apart.mean())
+
+    def mean_square(self, first: Floats, second: Floats) -> float:
+        return float(first @ self.expected(second))
 
 
 @dataclass(frozen=True, eq=False)

@@ -49,14 +49,14 @@ class Panel:
         item_ids = np.flatnonzero(size > 1)
         if len(item_ids) < len(size):
             item = (np.cumsum(size > 1) - 1)[item]
-        rater_ids, rater = renumbered(rater, int(rater.max(initial=-1)) + 1)
+        rater_ids, rater = renumbered(rater)
         key = item * len(rater_ids)
         key += rater
         if (key[1:] < key[:-1]).any():
             order = np.argsort(key)
             item, rater, value = item[order], rater[order], value[order]
         if cluster is not None:
-            cluster = renumbered(cluster[item_ids], int(cluster.max(initial=-1)) + 1)[1]
+            cluster = renumbered(cluster[item_ids])[1]
             if weight is None and cluster.max(initial=-1) + 1 == len(cluster):
                 cluster = None  # clusters of one leave the items independent
         weight = None if weight is None else weight[item_ids]
@@ -152,10 +152,10 @@ class Panel:
         if self.filled == 1:
             return slice(first, None, self.n_raters), slice(second, None, self.n_raters)
         ours, theirs = self.by_rater[first], self.by_rater[second]
-        _, left, right = np.intersect1d(
-            self.item[ours], self.item[theirs], assume_unique=True, return_indices=True
-        )
-        return ours[left], theirs[right]
+        items, their_items = self.item[ours], self.item[theirs]
+        place = np.searchsorted(their_items[:-1], items)
+        is_shared = their_items[place] == items
+        return ours[is_shared], theirs[place[is_shared]]
 
     def crosstab(self, first: int, second: int) -> Crosstab:
         left, right = self.shared(first, second)

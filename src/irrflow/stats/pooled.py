@@ -7,6 +7,7 @@ import numpy as np
 from irrflow.model.estimate import Estimate
 from irrflow.model.ratings import Ints
 from irrflow.stats import chance, intervals
+from irrflow.stats.arrays import renumbered
 from irrflow.stats.kappa import ONE_CATEGORY, too_few
 from irrflow.stats.metrics import Nominal
 from irrflow.stats.panel import Panel
@@ -15,7 +16,7 @@ from irrflow.stats.tally import Tally
 
 def pooled_kappa(panels: Sequence[Panel], cluster: Ints | None, confidence: float) -> Estimate:
     """The panels number their items alike, in ``item_ids``. A pair's chance term is Cohen's."""
-    items = np.unique(np.concatenate([panel.item_ids for panel in panels]))
+    items = renumbered(np.concatenate([panel.item_ids for panel in panels]))[0]
     n = len(items)
     observed, expected = np.zeros(2)
     observed_effect, expected_effect = np.zeros((2, n))
@@ -33,7 +34,7 @@ def pooled_kappa(panels: Sequence[Panel], cluster: Ints | None, confidence: floa
         return Estimate("pooled_kappa", undefined=reason, n_items=n)
     value = float(1 - observed / expected)
     rows, ones = np.arange(n), np.ones(n)
-    clusters = None if cluster is None else np.unique(cluster[items], return_inverse=True)[1]
+    clusters = None if cluster is None else renumbered(cluster[items])[1]
     each_item = Tally(rows, 0 * rows, 2 * ones, ones, 1, clusters)
     spread = intervals.Spread.of(
         each_item, (observed_effect - (1 - value) * expected_effect) / expected

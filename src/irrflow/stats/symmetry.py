@@ -5,20 +5,26 @@ import scipy
 
 from irrflow.model.estimate import Estimate
 from irrflow.model.ratings import Floats
+from irrflow.stats.arrays import renumbered
+from irrflow.stats.tally import Crosstab
 
 NO_DISAGREEMENT = "the two raters never disagreed"
+# With more, the cells are too thin for a chi-square, and the time grows with the cube.
+MOST_DISPUTED = 100
+TOO_MANY = f"the two raters disagreed over more than {MOST_DISPUTED} categories"
 
 
-def stuart_maxwell(table: Floats) -> Estimate:
+def stuart_maxwell(crosstab: Crosstab) -> Estimate:
     """Test marginal homogeneity (Stuart, 1955), with the covariance's rank as df."""
-    n = round(table.sum())
-    mixed = table + table.T
-    np.fill_diagonal(mixed, 0)
-    used = mixed.any(axis=0)
-    if not used.any():
-        return Estimate("stuart_maxwell", undefined=NO_DISAGREEMENT, n_items=n)
-    difference = (table.sum(axis=1) - table.sum(axis=0))[used]
-    covariance = (np.diag(mixed.sum(axis=0)) - mixed)[np.ix_(used, used)]
+    n, differ = round(crosstab.count.sum()), crosstab.first != crosstab.second
+    disputed, codes = renumbered(np.append(crosstab.first[differ], crosstab.second[differ]))
+    if not 0 < len(disputed) <= MOST_DISPUTED:
+        reason = TOO_MANY if len(disputed) else NO_DISAGREEMENT
+        return Estimate("stuart_maxwell", undefined=reason, n_items=n)
+    first, second = codes.reshape(2, -1)
+    table = Crosstab(first, second, crosstab.count[differ], len(disputed)).table
+    difference, mixed = table.sum(axis=1) - table.sum(axis=0), table + table.T
+    covariance = np.diag(mixed.sum(axis=0)) - mixed
     solution, _, rank, _ = np.linalg.lstsq(covariance, difference, rcond=1e-12)
     chi_square = max(float(difference @ solution), 0.0)
     p = float(scipy.special.chdtrc(rank, chi_square))
