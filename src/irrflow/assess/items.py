@@ -5,7 +5,7 @@ from itertools import combinations
 import numpy as np
 
 from irrflow.assess.estimator import panel_of
-from irrflow.assess.overall import item_agreement
+from irrflow.assess.overall import agreeing_share, lowest_first
 from irrflow.model.items import Differences, Disagreements, ItemView, Timeline
 from irrflow.model.ratings import Floats, Ints, Ratings
 from irrflow.notation.numbers import plain
@@ -37,6 +37,8 @@ def item_view(ratings: Ratings, tolerance: float | None) -> ItemView:
     items = items[np.argsort(-np.round(gap[items], 10), kind="stable")]
     where = spans(starts[items], panel.size[items])
     points, code = panel.coded
+    has_shares = ratings.unit is None and (ratings.categories or tolerance is not None)
+    share = agreeing_share(panel, tolerance) if has_shares else None
     disagreements = Disagreements(
         items=list(map(ratings.items.__getitem__, panel.item_ids[items].tolist())),
         gap=None if is_unordered and panel.weight is None else gap[items],
@@ -45,10 +47,9 @@ def item_view(ratings: Ratings, tolerance: float | None) -> ItemView:
         code=code[where],
         labels=ratings.categories or tuple(map(plain, points.tolist())),
         holding=_holding(ratings),
+        share=None if share is None else share[items],
     )
-    shares = None
-    if ratings.unit is None and (ratings.categories or tolerance is not None):
-        shares = item_agreement(ratings, tolerance)
+    shares = None if share is None else lowest_first(ratings, panel, share)
     if ratings.categories:
         return ItemView(disagreements, shares, timelines=_timelines(ratings, panel, gap))
     return ItemView(disagreements, shares, _differences(ratings, panel))

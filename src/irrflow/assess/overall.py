@@ -1,17 +1,17 @@
 """Agreement across variables, and on each item."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
 from irrflow.assess.estimator import led, panel_of
 from irrflow.assess.judge import banded
 from irrflow.model.items import ItemAgreement
-from irrflow.model.ratings import Ratings
+from irrflow.model.ratings import Floats, Ratings
 from irrflow.model.results import Pooled
 from irrflow.settings.analysis import Analysis
 from irrflow.stats.metrics import Beyond, Distance, Nominal
+from irrflow.stats.panel import Panel
 from irrflow.stats.pooled import pooled_kappa
 
 
@@ -33,12 +33,19 @@ def pooled(variables: Sequence[Ratings], analyses: Sequence[Analysis]) -> Pooled
 
 
 def item_agreement(ratings: Ratings, tolerance: float | None = None) -> ItemAgreement:
+    panel = panel_of(ratings.independent())
+    return lowest_first(ratings, panel, agreeing_share(panel, tolerance))
+
+
+def agreeing_share(panel: Panel, tolerance: float | None) -> Floats:
     """Scores agree within the ``tolerance``, and categories only where they are the same."""
-    panel = panel_of(replace(ratings.independent(), cluster=None))
     distance: Distance = Nominal()
-    if tolerance and not ratings.categories:
+    if tolerance and not panel.n_categories:
         distance = Beyond(panel.coded[0], tolerance)
-    share = 1 - distance.disagreement(panel.item_tally)
+    return 1 - distance.disagreement(panel.item_tally)
+
+
+def lowest_first(ratings: Ratings, panel: Panel, share: Floats) -> ItemAgreement:
     order = np.argsort(share.round(12), kind="stable")
-    items = [ratings.items[item] for item in panel.item_ids[order].tolist()]
+    items = list(map(ratings.items.__getitem__, panel.item_ids[order].tolist()))
     return ItemAgreement(items, panel.size[order], share[order])

@@ -11,7 +11,7 @@ class Disagreements:
     """Item ``i`` owns the next ``size[i]`` entries of ``rater`` and ``code``.
 
     ``holding`` gives, for each category, the positions of the ``labels`` that are it or, where
-    an item can have several, include it.
+    an item can have several, include it. ``share`` is of each item's pairs of ratings that agree.
     """
 
     items: Sequence[str]
@@ -21,12 +21,14 @@ class Disagreements:
     code: Ints
     labels: Sequence[str]
     holding: dict[str, list[int]] = field(default_factory=dict)
+    share: Floats | None = None
 
     def first(self, n_items: int) -> "Disagreements":
         size = self.size[:n_items]
         gap, end = None if self.gap is None else self.gap[:n_items], size.sum()
         items, rater, code = self.items[:n_items], self.rater[:end], self.code[:end]
-        return replace(self, items=items, gap=gap, size=size, rater=rater, code=code)
+        share = None if self.share is None else self.share[:n_items]
+        return replace(self, items=items, gap=gap, size=size, rater=rater, code=code, share=share)
 
 
 @dataclass(frozen=True, eq=False)

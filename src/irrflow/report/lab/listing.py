@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache, partial
 from itertools import chain, pairwise
 
 import numpy as np
@@ -68,7 +67,7 @@ def row_limits(views: Sequence[ItemView]) -> list[int]:
 def listing(context: ReportContext, result: VariableResult, view: ItemView, most: int) -> Listing:
     found = view.disagreements.first(most)
     team = [context.team[rater.name] for rater in result.raters]
-    header, values = zip(*_columns(context, result, view, found, team), strict=True)
+    header, values = zip(*_columns(context, result, found, team), strict=True)
     pairs = list(map("{}:{}".format, found.rater.tolist(), found.code.tolist()))
     ends = pairwise([0, *np.cumsum(found.size).tolist()])
     given = set(found.code.tolist())
@@ -89,7 +88,6 @@ def listing(context: ReportContext, result: VariableResult, view: ItemView, most
 def _columns(
     context: ReportContext,
     result: VariableResult,
-    view: ItemView,
     found: Disagreements,
     team: list[str],
 ) -> list[tuple[str, Iterable[str]]]:
@@ -109,10 +107,10 @@ def _columns(
     if found.gap is not None:
         title = f"{result.unit.name.capitalize()}s" if result.unit else "Gap"
         columns.append((title, [f"{gap:.8g}" for gap in found.gap.tolist()]))
-    if view.agreement and result.ratings_per_item[1] > 2:
-        shares = dict(zip(view.agreement.items, view.agreement.share.tolist(), strict=True))
-        percent = cache(partial(numbers.percent, sign=""))
-        columns.append(("Agreement (%)", [percent(shares[one]) for one in found.items]))
+    if found.share is not None and result.ratings_per_item[1] > 2:
+        columns.append(
+            ("Agreement (%)", [numbers.percent(one, "") for one in found.share.tolist()])
+        )
     return columns
 
 
