@@ -1,12 +1,12 @@
 """A table of text, held column by column as codes, so that work follows distinct values."""
 
 import re
+from array import array
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import count, islice, zip_longest
-from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -71,8 +71,8 @@ class Column:
 
     def take(self, rows: Bools | Ints | slice) -> "Column":
         taken = replace(self, codes=self.codes[rows])
-        if "trimmed" in vars(self):  # the texts are the same, and may be a million
-            vars(taken)["trimmed"] = self.trimmed
+        for name in vars(self).keys() & {"trimmed", "_is_text"}:  # of texts, which may be a million
+            vars(taken)[name] = vars(self)[name]
         return taken
 
     @cached_property
@@ -82,7 +82,11 @@ class Column:
 
     @cached_property
     def filled(self) -> Bools:
-        return self.trimmed.astype(bool)[self.codes]
+        return self._is_text[self.codes]
+
+    @cached_property
+    def _is_text(self) -> Bools:
+        return self.trimmed.astype(bool)
 
     @cached_property
     def counts(self) -> Counter[str]:
@@ -98,27 +102,22 @@ class Column:
 def columns_of(rows: Iterable[Sequence[str]], file: str) -> tuple[list[Column], Ints]:
     """Turn rows of any lengths into columns, and return the length of each row too."""
     indexes: list[defaultdict[str, int]] = []
-    parts: list[list[NDArray[np.int32]]] = []
-    lengths: list[Ints] = [np.zeros(0, np.intp)]
-    height, source = 0, iter(rows)
+    codes: list[array[int]] = []
+    lengths, source = array("i"), iter(rows)
     while batch := list(islice(source, BATCH_ROWS)):
-        lengths.append(np.fromiter(map(len, batch), np.intp, len(batch)))
-        width = max(int(lengths[-1].max()), len(indexes))
-        limits.check_grid(file, width, height + len(batch))
-        while len(indexes) < width:
+        widths = list(map(len, batch))
+        limits.check_grid(file, max(len(indexes), *widths), len(lengths) + len(batch))
+        for _ in range(len(indexes), max(widths)):
             indexes.append(defaultdict(count(1).__next__, {"": 0}))
-            parts.append([np.zeros(height, np.int32)])
+            codes.append(array("i", [0]) * len(lengths))
         transposed = zip_longest(*batch, fillvalue="")
-        for index, codes in zip(indexes, parts, strict=True):
-            cells = next(transposed, None) or [""] * len(batch)
-            # One call is faster than a map. The extra key, unread, makes even one cell give a tuple.
-            codes.append(np.fromiter(itemgetter(*cells, "")(index), np.int32, len(batch)))
-        height += len(batch)
+        for index, own in zip(indexes, codes, strict=True):
+            own.fromlist(list(map(index.__getitem__, next(transposed, [""] * len(batch)))))
+        lengths.fromlist(widths)
     columns = [
-        Column(np.concatenate(codes), list(index))
-        for codes, index in zip(parts, indexes, strict=True)
+        Column(np.asarray(own), list(index)) for own, index in zip(codes, indexes, strict=True)
     ]
-    return columns, np.concatenate(lengths)
+    return columns, np.asarray(lengths, np.intp)
 
 
 def in_natural_order(names: list[str]) -> tuple[list[str], Ints]:
@@ -250,9 +249,9 @@ class Table:
     def without(self, drop: Bools, reason: str) -> "Table":
         if not drop.any():
             return self
-        return replace(
-            self.take(~drop), left_out=self.left_out + Counter({reason: int(drop.sum())})
-        )
+        n = int(np.count_nonzero(drop))
+        kept = self.take(slice(n, None) if drop[:n].all() else np.flatnonzero(~drop))
+        return replace(kept, left_out=self.left_out + Counter({reason: n}))
 
     def with_column(self, name: str, column: Column) -> "Table":
         """Replace the column of this name, or add one."""

@@ -1,6 +1,6 @@
 """The cells of a wide or long table in memory, each with its item and rater."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, overload
 
@@ -30,8 +30,14 @@ class Names(Sequence[str]):
     def __getitem__(self, index: int | slice) -> str | Sequence[str]:
         if isinstance(index, slice):
             return Names(self._values[index])
-        value = self._values[index]
-        return cell_text(value.item() if isinstance(value, np.generic) else value)
+        return _text(self._values[index])
+
+    def __iter__(self) -> Iterator[str]:
+        return map(_text, self._values)
+
+
+def _text(value: object) -> str:
+    return cell_text(value.item() if isinstance(value, np.generic) else value)
 
 
 @dataclass(frozen=True, eq=False)
