@@ -25,9 +25,8 @@ wheel-test: $(UV)
 lowest-test: $(UV)
 	UV=$(UV) bash .ci/lowest
 
-pictures: report
+pictures: $(UV)
 	$(RUN) python docs/make_pictures.py
-	$(RUN) python docs/make_page_picture.py
 
 settings: $(UV)
 	$(RUN) python docs/make_settings.py

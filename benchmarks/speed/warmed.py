@@ -9,6 +9,7 @@ import resource
 import sys
 
 from irrflow.cli import application
+from irrflow.garbage import collect_rarely
 
 
 def seconds() -> float:
@@ -16,6 +17,7 @@ def seconds() -> float:
     return sum(usage.ru_utime + usage.ru_stime for usage in usages)
 
 
+collect_rarely()
 for folder in sys.argv[1:3]:
     with contextlib.chdir(folder), contextlib.redirect_stdout(io.StringIO()):
         start = seconds()

@@ -99,7 +99,7 @@ def test_arabic_runs_from_right_to_left_in_the_pdfs_figures():
     labels = ("كتب لعب", "شمس", "بيت")
     one = ratings("kind", "nominal", codes(np.random.default_rng(6), 40, 2, 3), labels)
     pdf = as_pdf(
-        published_from([one], ReportSettings(appendices=["figures"])).manuscript, Path("none")
+        published_from([one], ReportSettings(appendices=["figures"])).for_pdf, Path("none")
     )
 
     page = subprocess.run(

@@ -30,7 +30,7 @@ def everything(name):
 
 
 def printed(name):
-    return everything(name).manuscript
+    return everything(name).for_pdf
 
 
 @cache

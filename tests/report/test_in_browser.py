@@ -245,9 +245,9 @@ def test_printing_gives_every_figure_and_action_and_cuts_no_table(report):
 )
 @needs_pango
 def test_a_browser_prints_the_manuscript_to_the_same_pages(visit, tmp_path, name, changes):
-    manuscript = published(name, **changes)[1].manuscript
-    (tmp_path / "manuscript.html").write_text(manuscript, encoding="utf-8")
-    typeset = as_pdf(manuscript, Path("none"))
+    publication = published(name, **changes)[1]
+    (tmp_path / "manuscript.html").write_text(publication.manuscript, encoding="utf-8")
+    typeset = as_pdf(publication.for_pdf, Path("none"))
 
     printed = visit((tmp_path / "manuscript.html").as_uri()).pdf(prefer_css_page_size=True)
 

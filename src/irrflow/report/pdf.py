@@ -15,7 +15,6 @@ from urllib.parse import quote
 from irrflow.locations import TEMPLATES
 
 _FONT_ADDRESS = re.compile(r"""url\(["']?font:([^"')]+)["']?\)""")
-_EMBEDDED_FONT = re.compile(r'data:font/ttf;name=([^;"]+);base64,[^"]*')
 
 PANGO_ADVICE = (
     "No PDF was made, because the Pango library is missing; the HTML and Word reports do not need it.\n"
@@ -64,8 +63,6 @@ def as_pdf(html: str, overrides: Path) -> bytes:
     from weasyprint.urls import URLFetcher, URLFetcherResponse
 
     fonts = {f"font:{quote(name)}": path for name, path in _fonts(overrides).items()}
-    # WeasyPrint would take a second to parse the embedded copies.
-    html = _EMBEDDED_FONT.sub(r"font:\1", html)
 
     class Fetcher(URLFetcher):  # type: ignore[misc]
         def fetch(self, url: str, headers: Any = None) -> Any:

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -31,21 +32,24 @@ class Files:
 
     @classmethod
     def of(cls, paths: Iterable[Path], study: Path = Path()) -> "Files":
-        found, total = list(paths), hashlib.sha256()
-        for path in found:
-            total.update(path.name.encode(errors="surrogateescape"))
-            try:
-                if path.stat().st_size <= limits.FILE_BYTES:
-                    with path.open("rb") as stream:
-                        total.update(hashlib.file_digest(stream, "sha256").digest())
-            except OSError:
-                continue  # the step that reads the file says what is wrong with it
-        return cls([_within(study, path).as_posix() for path in found], total.hexdigest())
+        found = list(paths)
+        return cls([_within(study, path).as_posix() for path in found], _digest(found))
 
     @property
     def inputs(self) -> list[str]:
         """Snakemake would take braces in a name for a wildcard, so only the digest holds such a file."""
         return [path for path in self.paths if "{" not in path and "}" not in path]
+
+
+def _digest(paths: Iterable[Path]) -> str:
+    total = hashlib.sha256()
+    for path in paths:
+        total.update(path.name.encode(errors="surrogateescape"))
+        with suppress(OSError):  # the step that reads the file says what is wrong with it
+            if path.stat().st_size <= limits.FILE_BYTES:
+                with path.open("rb") as stream:
+                    total.update(hashlib.file_digest(stream, "sha256").digest())
+    return total.hexdigest()
 
 
 def _within(study: Path, path: Path) -> Path:
@@ -106,7 +110,7 @@ def parameters(
         reporting=config.reporting().model_dump(),
         templates=_digest_of_trees(TEMPLATES, study / "templates"),
         code=_digest_of_trees(PACKAGE, pattern="*.py"),
-        rules=_digest_of_trees(BUNDLE / "workflow") + Files.of([BUNDLE / "Snakefile"]).digest,
+        rules=_digest_of_trees(BUNDLE / "workflow") + _digest([BUNDLE / "Snakefile"]),
     )
 
 
@@ -122,4 +126,4 @@ def _before_the_estimates(config: Config) -> Dumped:
 
 def _digest_of_trees(*folders: Path, pattern: str = "*") -> str:
     paths = (path for folder in folders for path in sorted(folder.rglob(pattern)))
-    return Files.of(filter(Path.is_file, paths)).digest
+    return _digest(paths)

@@ -108,9 +108,7 @@ def report(inputs: Any, params: Any, outputs: Any) -> None:
     with ExitStack() as meanwhile:
         for path in outputs.pdf:
             save = partial(storage.write, path)
-            meanwhile.enter_context(
-                typesetter().setting(publication.manuscript, OWN_TEMPLATES, save)
-            )
+            meanwhile.enter_context(typesetter().setting(publication.for_pdf, OWN_TEMPLATES, save))
         _save(publication, outputs)
         storage.write(outputs.json, storage.to_json(result, indent=1))
 

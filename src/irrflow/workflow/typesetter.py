@@ -74,7 +74,9 @@ def _send(stream: IO[bytes], value: object) -> None:
 
 
 def _serve(requests: IO[bytes], answers: IO[bytes]) -> None:
-    _send(answers, has_pango())
+    _send(answers, can_typeset := has_pango())
+    if can_typeset:
+        as_pdf("<p>The first page costs more than later ones.", Path())
     while True:
         try:
             manuscript, overrides = pickle.load(requests)
