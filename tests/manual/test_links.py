@@ -43,15 +43,14 @@ def test_the_readme_lists_every_page_and_every_picture_is_shown():
     assert set(ROOT.glob("docs/pictures/*")) - shown == set()
 
 
-def test_pages_and_headings_that_the_source_names_exist():
+def test_pages_that_the_source_names_exist():
     named = {
         found
         for folder in MENTIONING
         for path in (ROOT / folder).rglob("*")
         if path.suffix in (".py", ".smk", ".yaml", ".toml", ".html")
-        for found in re.findall(r'(?:"([^"\n]+)" in )?(docs/[\w-]+\.md)', path.read_text("utf-8"))
+        for found in re.findall(r"docs/[\w-]+\.md", path.read_text("utf-8"))
     }
 
     assert named
-    for heading, page in named:
-        assert f"# {heading}" in prose(ROOT / page)
+    assert [page for page in named if not (ROOT / page).exists()] == []

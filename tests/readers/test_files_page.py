@@ -13,7 +13,7 @@ from irrflow.readers.read import read
 from irrflow.settings.file import load_config
 
 PAGE = (ROOT / "docs/files.md").read_text(encoding="utf-8")
-LAYOUTS = dict(re.findall(r"(?ms)^### (.+?)\n(.+?)(?=^##)", PAGE))
+LAYOUTS = dict(re.findall(r"(?ms)^## (.+?)\n(.+?)(?=^##|\Z)", PAGE))
 
 
 def block(section, language):

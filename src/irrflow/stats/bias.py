@@ -1,4 +1,4 @@
-"""Each rater against the others on the same items (see "Rater bias" in docs/statistics.md)."""
+"""Each rater against the others on the same items (see docs/flags.md)."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

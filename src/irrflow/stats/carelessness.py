@@ -1,4 +1,4 @@
-"""Whether a rater agrees less than the rest do (see "Careless raters" in docs/statistics.md)."""
+"""Whether a rater agrees less than the rest do (see docs/flags.md)."""
 
 from dataclasses import dataclass
 

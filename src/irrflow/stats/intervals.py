@@ -1,4 +1,4 @@
-"""From items' influence on a coefficient to its confidence limits (see docs/statistics.md)."""
+"""From items' influence on a coefficient to its confidence limits (see docs/intervals.md)."""
 
 from dataclasses import dataclass
 
