@@ -6,7 +6,7 @@ from irrflow.model.diagnostics import BiasTest, CarelessRater
 from irrflow.model.errors import listed
 from irrflow.model.estimate import Finding, Strength
 from irrflow.model.results import SampleCheck, VariableResult
-from irrflow.notation import numbers
+from irrflow.notation import display, numbers
 from irrflow.notation.numbers import against, counted, mark, meets, percent
 from irrflow.notation.statistics import STATISTICS
 
@@ -109,12 +109,9 @@ def careless_raters(result: VariableResult) -> Iterator[Finding]:
     for found in result.careless:
         if _is_only_biased(found, result):
             continue
-        if result.is_ordered:
-            places = 2 if result.categories else numbers.score_places(result.sd)
-            own, others = (numbers.number(one, places) for one in (found.own, found.others))
-            figures = f"{own} {'steps' if result.categories else 'points'} apart on average, against {others}"
-        else:
-            figures = f"{percent(1 - found.own)} against {percent(1 - found.others)}"
+        own, others = display.careless_figures(found, result)
+        apart = f" {'steps' if result.categories else 'points'} apart on average,"
+        figures = f"{own}{apart * result.is_ordered} against {others}"
         who = " and ".join(called(name, first=not place) for place, name in enumerate(found.raters))
         if len(found.raters) > 1:
             message = f"{who} agree with each other clearly less than other raters do ({figures})."
@@ -132,24 +129,22 @@ def rater_bias(result: VariableResult) -> Iterator[Finding]:
     pair = tuple(rater.name for rater in result.raters) if result.n_raters == 2 else None
     for test in result.bias_tests:
         if test.flagged:
-            message = _bias_message(
-                test, pair[1] if pair else None, numbers.score_places(result.sd)
-            )
+            message = _bias_message(test, result, pair[1] if pair else None)
             raters = pair or (test.rater,)
             yield Finding("rater_bias", "clear", message, test.category, raters, test.aspect)
 
 
-def _bias_message(test: BiasTest, partner: str | None, places: int) -> str:
+def _bias_message(test: BiasTest, result: VariableResult, partner: str | None) -> str:
     """With two raters the data show that they differ, not who is right."""
     others, more = called(partner or "the others"), test.own > test.others
     rater = called(test.rater, first=True)
+    own, theirs = display.bias_figures(test, result)
     if test.aspect == "code_use":
         advice = "Agree on when it applies." if partner else "Go over its definition together."
         return (
             f"{rater} uses “{test.category}” {'more' if more else 'less'} often than {others} "
-            f"({percent(test.own)} against {percent(test.others)} of the same items). {advice}"
+            f"({own} against {theirs} of the same items). {advice}"
         )
-    own, theirs = numbers.number(test.own, places), numbers.number(test.others, places)
     if test.aspect == "severity":
         return (
             f"{rater} scores {'higher' if more else 'lower'} than {others} (mean {own} against "

@@ -9,7 +9,7 @@ from irrflow.model.results import FORMAT, StudyResult, VariableResult
 from irrflow.notation import display, numbers
 from irrflow.pipeline.stages import assess_variable
 from irrflow.report import selection
-from irrflow.report.sentences import confidence_label
+from irrflow.report.style import confidence_label
 from irrflow.settings.analysis import Analysis, Criteria
 
 # A category against the rest is a 2 × 2 table, which its totals and agreed count do fix.

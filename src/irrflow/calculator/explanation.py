@@ -7,7 +7,8 @@ from irrflow.calculator.counts import RATERS
 from irrflow.model.estimate import Estimate
 from irrflow.notation import numbers
 from irrflow.report import selection
-from irrflow.report.sentences import apa_sentence, confidence_label, is_perfect
+from irrflow.report.sentences import apa_sentence, is_perfect
+from irrflow.report.style import confidence_label
 
 _NEXT = {
     "met": "Go on coding, and report the sentence above. Settle the disagreements, if any, and "

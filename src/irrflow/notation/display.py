@@ -1,4 +1,4 @@
-"""How results show in a notebook, and how they become a DataFrame."""
+"""How results show as text and in a notebook, and how they become a DataFrame."""
 
 from collections.abc import Sequence
 from html import escape
@@ -10,6 +10,7 @@ from irrflow.notation.statistics import STATISTICS
 if TYPE_CHECKING:
     import pandas as pd
 
+    from irrflow.model.diagnostics import BiasTest, CarelessRater
     from irrflow.model.estimate import Estimate
     from irrflow.model.results import VariableResult
 
@@ -58,6 +59,21 @@ def cells(estimate: "Estimate", standard: float | None = None) -> tuple[str, str
 def within_tolerance(result: "VariableResult") -> str:
     steps = " step" if result.tolerance == 1 else " steps"
     return f"Agreement within {numbers.plain(result.tolerance or 0)}{steps * (result.level == 'ordinal')}"
+
+
+def bias_figures(test: "BiasTest", result: "VariableResult") -> list[str]:
+    """Return the rater's rate, mean or SD, and the others'."""
+    if test.aspect == "code_use":
+        return [numbers.percent(one) for one in (test.own, test.others)]
+    return [numbers.number(one, numbers.score_places(result.sd)) for one in (test.own, test.others)]
+
+
+def careless_figures(found: "CarelessRater", result: "VariableResult") -> list[str]:
+    """Return the distance or agreement of the pairs with this rater, and of the other pairs."""
+    if not result.is_ordered:
+        return [numbers.percent(1 - one) for one in (found.own, found.others)]
+    places = numbers.score_places(result.sd)
+    return [numbers.number(one, places) for one in (found.own, found.others)]
 
 
 def row(estimate: "Estimate", result: "VariableResult") -> tuple[str, ...]:

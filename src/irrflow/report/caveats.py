@@ -11,7 +11,7 @@ from irrflow.notation import numbers
 from irrflow.notation.statistics import STATISTICS
 from irrflow.report import rater_caveats, selection, sentences
 from irrflow.report.context import MOST_NAMED, ReportContext
-from irrflow.report.text import Text, joined
+from irrflow.report.text import Text, in_quotes, joined
 
 MOST_SPELLED_OUT = 2
 FEW_ITEMS = 30
@@ -72,7 +72,7 @@ class Caveats:
                             self.say, result, finding.category, quoted=True
                         )
                         if is_cut
-                        else f"“{finding.category}”",
+                        else in_quotes(finding.category),
                         variable=self.context.named([result]),
                         kappa=self.style.against(kappa.estimate, result.category_standard),
                     )

@@ -8,11 +8,12 @@ from irrflow.model.cycle import Attempt, Scorecard, Standing, VariableScore
 from irrflow.model.estimate import Estimate
 from irrflow.notation import numbers
 from irrflow.notation.statistics import STATISTICS
-from irrflow.report import sentences, templates
-from irrflow.report.document import DASH, PrintedTable, Section
+from irrflow.report import templates
+from irrflow.report.document import PrintedTable, Section
 from irrflow.report.english import capital
-from irrflow.report.tables.parts import share, value_and_interval
-from irrflow.report.text import printable
+from irrflow.report.style import APA, confidence_label
+from irrflow.report.tables.parts import share
+from irrflow.report.text import DASH, printable
 
 Labels = Mapping[str, str]
 VERDICTS = {"pass": "Passed", "fail": "Not passed", "incomplete": "Incomplete"}
@@ -36,7 +37,7 @@ def scores(card: Scorecard, labels: Labels | None = None) -> PrintedTable:
                 (labels or {}).get(one.name, one.name),
                 name,
                 f"{one.n_items:,}",
-                *value_and_interval(estimate, one.mark),
+                *APA.cells(estimate, one.mark),
                 shown_mark(one),
                 VERDICTS[one.verdict],
             ]
@@ -53,7 +54,7 @@ def scores(card: Scorecard, labels: Labels | None = None) -> PrintedTable:
                 "",
             ]
         )
-    interval = sentences.confidence_label(Estimate("", confidence=card.confidence))
+    interval = confidence_label(Estimate("", confidence=card.confidence))
     header = ["Variable", "Measure", "Items", "Score", interval, "Mark", "Result"]
     return PrintedTable("scores", "Scores", header, [Section(None, rows)], text_columns=(0, 1))
 

@@ -4,18 +4,22 @@ Their numbers depend on the finished text, so a sentence holds a marker until th
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable
+from dataclasses import replace
 from itertools import groupby
+from typing import TypeVar
 
 from markupsafe import Markup, escape
 
+from irrflow.report.document import Block, Figure, Paragraph, PrintedTable
 from irrflow.report.references import Work, ama_entry, apa_entry, works
-from irrflow.report.style import Style
+from irrflow.report.style import APA, Style
 from irrflow.report.text import Text
 
 # Unicode reserves these two for a program's own use, so no label holds them.
 _OPEN, _CLOSE = "\ufdd0", "\ufdd1"
 _MARKER = re.compile(rf"( ?){_OPEN}(\w+):([\w ]+){_CLOSE}([.,]?)")
+B = TypeVar("B", bound=Block)
 
 
 def _marker(kind: str, *keys: str) -> str:
@@ -42,6 +46,10 @@ class Citations:
         """Cohen (1960)"""
         return _marker("narrative", key)
 
+    def each(self, keys: Iterable[str]) -> list[str]:
+        """Cohen (1960), Fleiss (1971)"""
+        return list(map(self.narrative, sorted(set(keys))))
+
     def year(self, key: str) -> str:
         """1960"""
         return _marker("year", key)
@@ -53,12 +61,19 @@ cite = Citations()
 class Bibliography:
     """Fills in the markers of texts in reading order, and so lists exactly the works cited."""
 
-    def __init__(self, style: Style, tables: Mapping[str, str] | None = None) -> None:
-        self.style, self.tables = style, tables or {}
+    def __init__(self, style: Style = APA, tables: Iterable[PrintedTable] = ()) -> None:
+        self.style, self.tables = style, {table.name: table.label for table in tables}
         self._numbers: dict[str, int] = {}
 
     def resolve(self, text: Text) -> Text:
         return Markup(_MARKER.sub(self._filled, str(escape(text)))) if _OPEN in text else text
+
+    def finished(self, block: B) -> B:
+        if isinstance(block, Paragraph):
+            return replace(block, text=self.resolve(block.text))
+        if isinstance(block, PrintedTable | Figure):
+            return replace(block, note=self.resolve(block.note))
+        return block
 
     @property
     def cited(self) -> list[Work]:

@@ -1,5 +1,6 @@
 """The study's own words, and who is called what."""
 
+from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
@@ -35,6 +36,7 @@ class ReportContext:
     """Everything that a sentence or a table needs. The manuscript's is ``anonymous``.
 
     ``compared`` are the variables with a headline, which compares the coders with each other.
+    ``pooled`` is the kappa over several variables, if the manuscript is to give it.
     """
 
     def __init__(
@@ -62,6 +64,10 @@ class ReportContext:
         self.has_slots = any(result.study_design.has_slots for result in self.variables)
         levels = (one.confidence for result in self.variables for one in result.estimates)
         self.level = f"{100 * next(levels, settings.confidence):g}%"
+        self.ci_head = f"{self.level} CI"
+        sample, pooled = study.sample, study.pooled
+        self.is_all_double_coded = bool(sample and sample.n_total == sample.n_double_coded)
+        self.pooled = pooled if pooled and pooled.is_asked_for else None
         nouns = {
             "raters": self.raters,
             "rater": singular(self.raters),
@@ -106,11 +112,26 @@ class ReportContext:
                 team[scored.rater]
         return team
 
+    @cached_property
+    def models(self) -> dict[str, str]:
+        """Each model's name as shown. Several prompts of one model keep their names in the data."""
+        found = dict.fromkeys(one.model for result in self.variables for one in result.models)
+        names = {model: self.settings.details_of(model).name for model in found}
+        counts = Counter(names.values())
+        return {one: name if name and counts[name] == 1 else one for one, name in names.items()}
+
+    def together(self, raters: Iterable[str]) -> str:
+        return " and ".join(self.team[name] for name in raters)
+
     def label(self, result: VariableResult) -> str:
         return self.settings.labels.get(result.name, result.name)
 
+    def which(self, result: VariableResult) -> str:
+        """The label, but nothing for a study's only variable, which needs no naming."""
+        return self.label(result) if self.several else ""
+
     def named(self, results: Iterable[VariableResult]) -> Text:
-        """Name a few variables and count the rest. A study's only variable needs no naming."""
+        """Name a few variables and count the rest."""
         labels = list(dict.fromkeys(map(self.label, results)))
         return some(labels, MOST_NAMED, "variables", self.style.numeral) if self.several else ""
 
@@ -121,6 +142,12 @@ class ReportContext:
         if result.unit:
             return Noun(result.unit.name, f"{result.unit.name}s")
         return Noun(self.item, self.items)
+
+    def raters_for(self, count: int) -> str:
+        return singular(self.raters) if count == 1 else self.raters
+
+    def items_for(self, count: int) -> str:
+        return self.item if count == 1 else self.items
 
     def findings(self, kind: str, topic: str | None = None) -> list[tuple[VariableResult, Finding]]:
         """Leave out variables whose "raters" are one coder's occasions."""

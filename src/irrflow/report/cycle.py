@@ -61,7 +61,7 @@ class CycleText:
             scope=self._scope(certified),
             varies=len(sizes) > 1,
             n=min(sizes),
-            noun=context.item if min(sizes) == 1 else context.items,
+            noun=context.items_for(min(sizes)),
             criterion=self._criterion(cards),
             streak=needed if needed > 1 else 0,
             retakes=sum(one.attempts > needed for one in certified),
@@ -164,7 +164,7 @@ class CycleText:
         return self.say(
             "drift.case",
             who=[context.team[name] for name in drift.raters],
-            variable=context.label(result) if context.several else "",
+            variable=context.which(result),
             when=self.say(f"drift.{when}", first=first, last=last),
         )
 

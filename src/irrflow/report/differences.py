@@ -7,16 +7,14 @@ from irrflow.model.estimate import Estimate
 from irrflow.model.facets import Difference
 from irrflow.model.results import VariableResult
 from irrflow.notation import numbers
-from irrflow.report.context import ReportContext
+from irrflow.report.context import MOST_NAMED, ReportContext
 from irrflow.report.document import PrintedTable
 from irrflow.report.english import series
-from irrflow.report.style import symbol
 from irrflow.report.tables.parts import Row, sections, table, without_last_column
-from irrflow.report.text import DASH, Text, rich
+from irrflow.report.text import DASH, Text, joined
 from irrflow.report.topic import TableSpec, Topic
 
 MOST_SPELLED_OUT = 2
-MOST_NAMED = 3
 
 
 def _own(result: VariableResult) -> list[Difference]:
@@ -33,10 +31,6 @@ def _sides(result: VariableResult, of: str) -> dict[str, Estimate]:
     if of == "groups":
         return {one.group: one.estimates[0] for one in result.groups if one.estimates}
     return {one.occasion: one.estimates[0] for one in result.by_occasion}
-
-
-def _value(context: ReportContext, estimate: Estimate, standard: float | None = None) -> Text:
-    return rich("{} = {}", symbol(estimate.statistic), context.style.cells(estimate, standard)[0])
 
 
 def _statistics(context: ReportContext) -> Iterator[Text]:
@@ -64,14 +58,14 @@ def _spelled_out(context: ReportContext, result: VariableResult, one: Difference
         say(
             "comparison.side",
             place=say(f"comparison.{one.of}", name=name),
-            value=_value(context, sides[name], result.standard),
+            value=context.style.labelled(sides[name], result.standard),
         )
         for name in names
     )
     statistics = style.statistics(replace(estimate, p=one.p), with_p=True)
     return say(
         "comparison.higher" if one.is_significant else "comparison.alike",
-        subject=say("comparison.subject", variable=context.label(result) * context.several),
+        subject=say("comparison.subject", variable=context.which(result)),
         first=first,
         second=second,
         statistics=say("comparison.difference", value=statistics.partition(" = ")[2]),
@@ -93,8 +87,8 @@ def _low(context: ReportContext) -> Text:
                         say(
                             "comparison.case",
                             place=say(f"comparison.{of}", name=name),
-                            variable=context.label(result) * context.several,
-                            value=_value(context, estimate, result.standard),
+                            variable=context.which(result),
+                            value=context.style.labelled(estimate, result.standard),
                         )
                     )
     if len(cases) > MOST_NAMED:
@@ -117,8 +111,8 @@ def _results(context: ReportContext) -> Iterator[Text]:
             "comparison.across",
             first=one.between[0],
             second=one.between[1],
-            variable=context.label(result) * context.several,
-            value=one.across and _value(context, one.across),
+            variable=context.which(result),
+            value=one.across and context.style.labelled(one.across),
         )
     yield from (_spelled_out(context, *pair) for pair in tested if pair[1].of == "occasions")
     yield _low(context)
@@ -130,17 +124,17 @@ def _table(context: ReportContext) -> PrintedTable:
     def rows(result: VariableResult) -> Iterator[Row]:
         for one in _own(result):
             sides = _sides(result, one.of)
-            names = " − ".join(one.between)
+            names = joined(one.between, " − ")
             yield [
-                f"Occasion {names}" if one.of == "occasions" else names,
+                "Occasion " + names if one.of == "occasions" else names,
                 *(style.cells(sides.get(name))[0] for name in one.between),
                 *style.cells(one.estimates[0]),
                 style.p_cell(one.p),
-                _value(context, one.across) if one.across else DASH,
+                context.style.labelled(one.across) if one.across else DASH,
             ]
 
     every = [one for result in context.variables for one in _own(result)]
-    header = ["Comparison", "First", "Second", "Difference", f"{context.level} CI", style.p_head]
+    header = ["Comparison", "First", "Second", "Difference", context.ci_head, style.p_head]
     found, has_across = sections(context, rows), any(one.across for one in every)
     return table(
         context,

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from irrflow.report.references import Work
 from irrflow.report.style import APA, Style
-from irrflow.report.text import DASH as DASH
 from irrflow.report.text import Text, rich
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from irrflow.report.text import Text, rich
+from irrflow.report.text import Text, in_quotes, isolated, rich
 
 _UNITS = [
     "zero",
@@ -63,6 +63,9 @@ class Noun(NamedTuple):
     one: str
     many: str
 
+    def counting(self, count: int) -> str:
+        return self.one if count == 1 else self.many
+
 
 def numeral(count: int) -> str:
     """Use words below 10."""
@@ -115,7 +118,7 @@ def noun_of_column(header: str) -> Noun:
 
 def series(parts: Iterable[Text], conjunction: str = "and") -> Markup:
     """Join with a serial comma, or with semicolons where the parts hold commas."""
-    every = list(parts)
+    every = list(map(isolated, parts))
     if len(every) < 3:
         return Markup(f" {conjunction} ").join(every)
     *front, last = every
@@ -130,6 +133,10 @@ def some(
     if len(parts) <= most + 1:
         return series(parts)
     return series([*parts[:most], f"{spell(len(parts) - most)} other {noun}"])
+
+
+def some_quoted(labels: Iterable[str], noun: str) -> Markup:
+    return some(list(map(in_quotes, labels)), 4, noun)
 
 
 def capital(text: str) -> str:

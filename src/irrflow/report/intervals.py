@@ -1,6 +1,6 @@
 """How the intervals were made: a sentence for the Method, and the recipe for the appendix."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from markupsafe import Markup
 
@@ -20,13 +20,17 @@ def kind_of(estimate: Estimate, field: str = "ci_method") -> str:
     return "bootstrap" if "bootstrap" in method else "large_sample"
 
 
-def _kinds(context: ReportContext) -> list[str]:
-    headlines = (result.headline for result in context.compared)
-    return list(dict.fromkeys(kind_of(one) for one in headlines if one and one.ci))
+def _kinds(estimates: Iterable[Estimate | None]) -> list[str]:
+    return list(dict.fromkeys(kind_of(one) for one in estimates if one and one.ci))
 
 
-def are_given(context: ReportContext) -> bool:
-    return bool(_kinds(context))
+def kinds_of_headlines(context: ReportContext) -> list[str]:
+    return _kinds(result.headline for result in context.compared)
+
+
+def methods(context: ReportContext, estimates: Iterable[Estimate | None]) -> list[Text]:
+    """Name the ways in which these intervals were made."""
+    return list(dict.fromkeys(context.say(f"intervals.{kind}") for kind in _kinds(estimates)))
 
 
 def appendix_named(context: ReportContext, label: str) -> Text:
@@ -52,8 +56,8 @@ def nesting(context: ReportContext) -> Text:
 
 def in_method(context: ReportContext, appendix: str | None) -> Markup:
     """Where no appendix has the recipe, the sentence names the methods."""
-    say, kinds = context.say, _kinds(context)
-    if not kinds:
+    say, used = context.say, methods(context, (one.headline for one in context.compared))
+    if not used:
         count, inner, holder = _held(context)
         return (
             say("intervals.one_holder", inner=inner, holder=holder.one) if count == 1 else Markup()
@@ -61,8 +65,7 @@ def in_method(context: ReportContext, appendix: str | None) -> Markup:
     if appendix:
         named = appendix_named(context, appendix)
         return say("intervals.in_appendix", appendix=named, nested=nesting(context))
-    methods = dict.fromkeys(say(f"intervals.{kind}") for kind in kinds)
-    return say("intervals.named", methods=list(methods), nested=nesting(context))
+    return say("intervals.named", methods=used, nested=nesting(context))
 
 
 def recipe(context: ReportContext) -> Markup:
@@ -70,7 +73,7 @@ def recipe(context: ReportContext) -> Markup:
 
 
 def _steps(context: ReportContext) -> Iterator[Text]:
-    say, kinds = context.say, _kinds(context)
+    say, kinds = context.say, kinds_of_headlines(context)
     if "beta" in kinds or "f_widened" in kinds:
         yield say(
             "recipe.beta", many=any(one.n_ratings > 2 * one.n_items for one in context.compared)

@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import TypeVar
 
 from markupsafe import Markup
 
@@ -23,7 +22,6 @@ from irrflow.settings.report import APPENDICES
 _ELEMENT = re.compile(r"<(p|h1|h2)>(.*?)</\1>", re.DOTALL)
 
 Content = Paragraph | PrintedTable | Figure
-B = TypeVar("B", bound=Block)
 
 
 def build(catalogue: Catalogue) -> Document:
@@ -49,12 +47,12 @@ def build(catalogue: Catalogue) -> Document:
         style=style,
         say=context.say,
     )
-    cited = Bibliography(style, {table.name: table.label for table in tables})
+    cited = Bibliography(style, tables)
     # In reading order, which numbers AMA's references.
-    text = [_resolved(cited, block) for block in _blocks(context, prose, method.heading())]
-    tables = [_resolved(cited, table) for table in tables]
+    text = [cited.finished(block) for block in _blocks(context, prose, method.heading())]
+    tables = [cited.finished(table) for table in tables]
     main_references = _references(cited)
-    appended = [_resolved(cited, block) for block in appendices]
+    appended = [cited.finished(block) for block in appendices]
     references = _references(cited)
     brief = Paragraph(cited.resolve(method.brief()))
     return Document(
@@ -72,14 +70,6 @@ def build(catalogue: Catalogue) -> Document:
 
 def _references(cited: Bibliography) -> list[Paragraph]:
     return [Paragraph(entry, is_reference=True) for entry in cited.entries()]
-
-
-def _resolved(cited: Bibliography, block: B) -> B:
-    if isinstance(block, Paragraph):
-        return replace(block, text=cited.resolve(block.text))
-    if isinstance(block, PrintedTable | Figure):
-        return replace(block, note=cited.resolve(block.note))
-    return block
 
 
 def _blocks(context: ReportContext, prose: str, topic: Markup) -> list[Heading | Paragraph]:

@@ -9,6 +9,7 @@ from irrflow.model.facets import INCOMPLETE, Decision, Derivation, MeasurePart, 
 from irrflow.model.results import VariableResult
 from irrflow.notation import numbers
 from irrflow.notation.statistics import STATISTICS
+from irrflow.report import selection
 from irrflow.report.context import ReportContext
 from irrflow.report.document import Figure, PrintedTable, Section
 from irrflow.report.english import capital, series
@@ -16,7 +17,7 @@ from irrflow.report.figures import Axis, Canvas
 from irrflow.report.figures.geometry import LINE, WIDTH
 from irrflow.report.style import symbol
 from irrflow.report.tables.parts import Row, sections, table
-from irrflow.report.text import DASH, Text, joined
+from irrflow.report.text import DASH, Text, in_quotes, joined
 from irrflow.report.topic import LabBlock, TableSpec, Topic
 
 MOST_DEFINED = 4
@@ -42,7 +43,7 @@ def _definition(
         return context.settings.labels.get(part.variable, part.variable)
 
     def condition(part: MeasurePart) -> Text:
-        labels = series([f"“{one}”" for one in part.counted], "or")
+        labels = series(map(in_quotes, part.counted), "or")
         return say("measure.condition", variable=label(part), labels=labels)
 
     def named(parts: list[MeasurePart]) -> Text:
@@ -83,7 +84,7 @@ def _defined(context: ReportContext) -> Iterator[Text]:
             "measure.shared",
             holder=holders.pop() if is_alike else "participant",
             units=_units(context),
-            each=context.style.numeral_range(min(sizes), max(sizes)) if sizes and is_alike else "",
+            each=context.style.numeral_range(*sizes) if sizes and is_alike else "",
         )
     if any(note.text == INCOMPLETE for result, _ in found for note in result.notes):
         yield say("measure.incomplete")
@@ -178,8 +179,7 @@ def _decisions(context: ReportContext) -> PrintedTable:
                 cells = (context.style.cells(own, result.standard) for own in one.estimates)
                 yield [str(one.n_parts), str(one.n_raters), *(c for pair in cells for c in pair)]
 
-    interval = f"{context.level} CI"
-    header = ["Parts", "Raters", symbol("g_coefficient"), interval, "Φ", interval]
+    header = ["Parts", "Raters", symbol("g_coefficient"), context.ci_head, "Φ", context.ci_head]
     return table(context, "decision_study", header, sections(context, rows), ())
 
 
@@ -225,12 +225,11 @@ def _lab(context: ReportContext) -> LabBlock | None:
     paragraphs = []
     for result, measure in found:
         n_low = sum(verdicts.get(part.variable) == "missed" for part in measure.parts)
-        passes = result.verdict in ("met", "met_uncertain")
-        despite = say("measure.lab_despite", n=n_low) if passes and n_low else ""
+        despite = say("measure.lab_despite", n=n_low) if selection.passes(result) and n_low else ""
         definition = say("measure.lab_defined", definition=_definition(context, result, measure))
         paragraphs.append(joined([definition, despite, _outcome(context, result)]))
     is_missed = any(result.verdict == "missed" for result, _ in found)
-    is_met = all(result.verdict in ("met", "met_uncertain") for result, _ in found)
+    is_met = all(selection.passes(result) for result, _ in found)
     tone: Verdict = "missed" if is_missed else "met" if is_met else "undefined"
     return LabBlock(say(f"measure.lab_{tone}", n=len(found)), paragraphs, tone)
 

@@ -7,11 +7,11 @@ from markupsafe import Markup
 
 from irrflow.model.results import VariableResult
 from irrflow.notation.statistics import STATISTICS
-from irrflow.report import intervals, outcomes, sentences, who_rated
+from irrflow.report import intervals, outcomes, selection, sentences, who_rated
 from irrflow.report.context import ReportContext
 from irrflow.report.english import sentence
 from irrflow.report.outcomes import MOST_SPELLED_OUT
-from irrflow.report.text import Text, joined
+from irrflow.report.text import Text, in_quotes, joined
 from irrflow.report.topic import Topic
 from irrflow.report.units import unit_sentences
 
@@ -61,7 +61,7 @@ class Method:
     def _treatments(self) -> Iterator[Text]:
         context, say = self.context, self.say
         if beside := [result for result in context.compared if result.off_scale]:
-            answers = dict.fromkeys(f"“{label}”" for one in beside for label in one.off_scale)
+            answers = dict.fromkeys(in_quotes(label) for one in beside for label in one.off_scale)
             yield say("choice.off_scale", answers=list(answers), variables=context.named(beside))
         merged = [
             result
@@ -128,9 +128,8 @@ class Method:
             return say("design.nested", noun=noun)
         if result.design == "sparse" or result.study_design.has_slots:
             return say("design.varying", noun=noun)
-        is_complete = result.n_ratings == result.n_items * result.n_raters
         return say(
-            "design.same" if is_complete else "design.nearly",
+            "design.nearly" if selection.has_gaps(result) else "design.same",
             n=result.n_raters,
             noun=noun,
             subset=any(one.n_single for one in self.context.compared),
@@ -189,13 +188,12 @@ class Method:
             return self.say("heading.both" if has_repeats else "heading.between")
         if has_repeats:
             return self.say("heading.within")
-        has_models = any(result.models for result in context.variables)
-        return self.say("heading.model" if has_models else "heading.reference")
+        return self.say("heading.model" if context.models else "heading.reference")
 
     def analysis(self) -> Markup:
         """The software and the intervals, in one sentence where an appendix has the recipe."""
         context, appendix = self.context, self.printed.get("intervals")
-        if appendix is None or not intervals.are_given(context):
+        if appendix is None or not intervals.kinds_of_headlines(context):
             return joined([self.intervals(), self.software()])
         return self.say(
             "closing.analysis",

@@ -8,8 +8,7 @@ from irrflow.model.results import VariableResult
 from irrflow.model.validation import ModelResult
 from irrflow.notation import numbers
 from irrflow.report.context import ReportContext
-from irrflow.report.english import series, some
-from irrflow.report.model_facts import details_of, model_names, shown_name
+from irrflow.report.english import series, some, some_quoted
 from irrflow.report.outcomes import MOST_SPELLED_OUT
 from irrflow.report.tables import models as tables
 from irrflow.report.text import Text
@@ -29,12 +28,12 @@ def results(context: ReportContext) -> Iterator[Text]:
     if any(was_picked(context, result) for result in variables):
         yield say("model_result.picked")
     key = "model_result.tables" if tables.printed_shares(context) else "model_result.table"
-    yield say(key, one=len(model_names(context)))
+    yield say(key, one=len(context.models))
 
 
 def was_picked(context: ReportContext, result: VariableResult) -> bool:
     best = result.models[0]
-    return best.rank is not None and not details_of(context, best.model).held_out
+    return best.rank is not None and not context.settings.details_of(best.model).held_out
 
 
 def _in_short(context: ReportContext, variables: list[VariableResult]) -> Iterator[Text]:
@@ -42,13 +41,13 @@ def _in_short(context: ReportContext, variables: list[VariableResult]) -> Iterat
         return [context.label(one) for one in variables if one.models[0].answer in answers]
 
     def listed(names: list[Text]) -> Text:
-        return some(names, 4, "variables") if names else ""
+        return some(names, 4, "variables")
 
     say, best = context.say, {one.models[0].model for one in variables}
-    key = "only" if len(model_names(context)) == 1 else "overall" if len(best) == 1 else "varies"
+    key = "only" if len(context.models) == 1 else "overall" if len(best) == 1 else "varies"
     yield say(
         "model_result.counts",
-        subject=say(f"model_subject.{key}", name=shown_name(context, min(best))),
+        subject=say(f"model_subject.{key}", name=context.models[min(best)]),
         n_yes=len(labels("yes")) or "none",
         n=len(variables),
         failed=listed(labels("no")),
@@ -58,12 +57,12 @@ def _in_short(context: ReportContext, variables: list[VariableResult]) -> Iterat
     yield say("model_result.criteria", marks=series(marks, "or"))
     if len(variables) <= MOST_SPELLED_OUT:
         for result in variables:
-            who = "it" if len(best) == 1 else shown_name(context, result.models[0].model)
+            who = "it" if len(best) == 1 else context.models[result.models[0].model]
             yield from _judged(context, result, who)
         return
     for result in variables:
         if (model := result.models[0]).exceptions:
-            parts = some([f"“{one}”" for one in model.exceptions], 4, "others")
+            parts = some_quoted(model.exceptions, "others")
             yield say("model_result.except", variable=context.label(result), parts=parts)
     if disagreeing := labels("people_disagree"):
         yield say("model_result.disagree", variables=listed(disagreeing))
@@ -76,8 +75,8 @@ def of_variable(context: ReportContext, result: VariableResult) -> Iterator[Text
     """Report the variable's best model."""
     model, say, style = result.models[0], context.say, context.style
     n_ranked = sum(one.rank is not None for one in result.models)
-    key = "best" if n_ranked else "named" if len(model_names(context)) > 1 else "only"
-    subject = say(f"model_subject.{key}", name=shown_name(context, model.model), n=n_ranked)
+    key = "best" if n_ranked else "named" if len(context.models) > 1 else "only"
+    subject = say(f"model_subject.{key}", name=context.models[model.model], n=n_ranked)
     yield from _judged(context, result, subject)
     if (stable := tables.stability(result, model)) and stable.estimate is not None:
         yield say("model_result.stable", own=style.in_text(stable, model.standard))
@@ -117,10 +116,10 @@ def _weak_spots(context: ReportContext, model: ModelResult) -> Iterator[Text]:
     if not (model.may_stand_in or model.reason == "failed_test"):
         return
     mark = context.style.mark(model.standard or 0)
-    if codes := [f"“{code}”" for code in model.codes_with("no")]:
-        yield context.say("model_result.weak", mark=mark, codes=some(codes, 4, "categories"))
-    if groups := [f"“{one.group}”" for one in model.groups if one.is_below]:
-        names = some(groups, 4, "groups")
+    if codes := model.codes_with("no"):
+        yield context.say("model_result.weak", mark=mark, codes=some_quoted(codes, "categories"))
+    if groups := [one.group for one in model.groups if one.is_below]:
+        names = some_quoted(groups, "groups")
         yield context.say("model_result.weak_groups", mark=mark, n=len(groups), groups=names)
 
 
@@ -167,7 +166,7 @@ def _lead(context: ReportContext, result: VariableResult, model: ModelResult) ->
             "model_result.lead",
             reference=model.criterion == "reference",
             clear=first.is_significant and found.estimate > 0,
-            name=shown_name(context, first.between[1]),
+            name=context.models[first.between[1]],
             gap=context.style.statistics(replace(found, statistic="agreement_gap")),
             adjusted=len(result.models) > 2,
             p_value=context.style.p_clause(found.p_corrected),

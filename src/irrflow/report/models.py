@@ -1,25 +1,45 @@
 """The models in the manuscript and on the lab's page. The words are in templates/prose/models.toml."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from irrflow.model.estimate import Verdict
 from irrflow.model.validation import FALSE_DISCOVERY_RATE, WORST_FIRST, of_coders
-from irrflow.report import model_facts, model_outcomes
+from irrflow.report import model_outcomes
 from irrflow.report.context import ReportContext
 from irrflow.report.cycle import how_chosen
-from irrflow.report.english import singular, some
-from irrflow.report.model_facts import details_of, model_names, shown_name
+from irrflow.report.english import some, some_quoted
 from irrflow.report.outcomes import MOST_SPELLED_OUT
-from irrflow.report.style import symbol
 from irrflow.report.tables import models as tables
 from irrflow.report.tables.models import BESIDE, all_models
 from irrflow.report.tables.reference import statistic_names
-from irrflow.report.text import Text, rich
+from irrflow.report.text import Text, in_quotes, joined, rich
 from irrflow.report.topic import LabBlock, TableSpec, Topic
+
+NEEDED_FACTS = ("name", "version", "prompt", "date")
+
+
+def _families(context: ReportContext) -> list[list[str]]:
+    """Group the raters that are one named model, run alike, with different prompts."""
+    found: dict[object, list[str]] = {}
+    for model in context.models:
+        own = context.settings.details_of(model)
+        found.setdefault((own.name or model, own.version, own.settings, own.date), []).append(model)
+    return list(found.values())
+
+
+def _missing(context: ReportContext) -> dict[tuple[str, ...], list[str]]:
+    """Return the models, by the facts that they lack."""
+    found: dict[tuple[str, ...], list[str]] = {}
+    for model in context.models:
+        details = context.settings.details_of(model)
+        if lacking := tuple(fact for fact in NEEDED_FACTS if not getattr(details, fact)):
+            found.setdefault(lacking, []).append(model)
+    return found
 
 
 def _described(context: ReportContext, family: list[str]) -> Text:
-    own, say = details_of(context, family[0]), context.say
+    own, say = context.settings.details_of(family[0]), context.say
     details = (
         own.version and say("model.version", version=own.version),
         own.settings,
@@ -28,48 +48,50 @@ def _described(context: ReportContext, family: list[str]) -> Text:
     return say(
         "model.named",
         name=own.name or family[0],
-        details=rich("; ").join(filter(None, details)),
+        details=joined(details, "; "),
         prompts=len(family) if len(family) > 1 else 0,
     )
 
 
 def _coded(context: ReportContext) -> Text:
     models, span = all_models(context), context.style.numeral_range
-    families, n_raters = model_facts.families(context), len(model_names(context))
+    families, n_raters = _families(context), len(context.models)
     sizes, runs = [one.n_coded for one in models], [one.n_runs for one in models]
     return context.say(
         "model.coded" if len(families) <= MOST_SPELLED_OUT else "model.many",
         n_models=len(families),
         n_raters=n_raters,
-        unnamed=sum(not details_of(context, first).name for first, *_ in families) > 1,
+        unnamed=sum(not context.settings.details_of(first).name for first, *_ in families) > 1,
         names=[_described(context, family) for family in families],
-        n=span(min(sizes), max(sizes)),
+        n=span(*sizes),
         noun=context.noun(next(one for one in context.variables if one.models)).many,
-        runs=span(min(runs), max(runs)) if max(runs) > 1 else "",
+        runs=span(*runs) if max(runs) > 1 else "",
     )
 
 
 def _raters(context: ReportContext) -> Iterator[Text]:
-    names, say = model_names(context), context.say
+    names, say = list(context.models), context.say
     if not names:
         return
     yield _coded(context)
     sample, shared = context.study.sample, [one.find(BESIDE[0]) for one in all_models(context)]
     if any(shared) and not context.compared and not _has_reference(context):
         team = max(result.n_raters for result in context.variables)
-        who = singular(context.raters) if team == 1 else context.raters
+        who = context.raters_for(team)
         n = max(one.n_items for one in shared if one)
         yield say("model.people", team=team, who=who, n=n, chosen=how_chosen(context))
     elif any(shared) and sample and sample.n_model_only and not _has_reference(context):
         yield say("model.alone", n=sample.n_model_only)
-    prompts = {name: (details_of(context, name).prompt or "").rstrip(". ") for name in names}
+    prompts = {
+        name: (context.settings.details_of(name).prompt or "").rstrip(". ") for name in names
+    }
     if len(set(prompts.values())) == 1 and prompts[names[0]]:
         yield say("model.prompt", name="", prompt=prompts[names[0]])
     elif len(names) <= MOST_SPELLED_OUT:
         for name in filter(prompts.get, names):
-            yield say("model.prompt", name=shown_name(context, name), prompt=prompts[name])
+            yield say("model.prompt", name=context.models[name], prompt=prompts[name])
     if context.compared:
-        yield say("model.apart", n_models=len(model_facts.families(context)))
+        yield say("model.apart", n_models=len(_families(context)))
 
 
 def _has_reference(context: ReportContext) -> bool:
@@ -80,7 +102,7 @@ def _statistics(context: ReportContext) -> Iterator[Text]:
     models, say = [one for one in all_models(context) if one.n_items], context.say
     if not models:
         return
-    one = len(model_names(context))
+    one = len(context.models)
     known = (
         own.primary for result in context.variables for own in of_coders(result.against_reference)
     )
@@ -132,7 +154,7 @@ def _answer(context: ReportContext) -> tuple[Verdict, Text]:
     if len(fit) == len(best):
         return "met_uncertain" if partly else "met", say("model_lab.all", partly=partly)
     if fit or likely:
-        variables, probably = (some(own, 4, "variables") if own else "" for own in (fit, likely))
+        variables, probably = (some(own, 4, "variables") for own in (fit, likely))
         return "met_uncertain", say(
             "model_lab.some" if fit else "model_lab.likely",
             variables=variables,
@@ -153,12 +175,10 @@ def _evidence(context: ReportContext) -> Iterator[Text]:
         fit, weak = (_quoted(model.codes_with(answer)) for answer in ("yes", "no"))
         yield context.say(
             "model_lab.evidence",
-            variable=context.label(result) if context.several else "",
-            name=shown_name(context, model.model),
+            variable=context.which(result),
+            name=context.models[model.model],
             reference=model.criterion == "reference",
-            own=rich(
-                "{} = {}", symbol(model.primary), style.cells(model.leading, model.standard)[0]
-            ),
+            own=style.labelled(replace(model.leading, statistic=model.primary), model.standard),
             theirs=theirs and style.cells(theirs)[0],
             reason=tables.reason(context, model),
             fit=fit,
@@ -168,7 +188,7 @@ def _evidence(context: ReportContext) -> Iterator[Text]:
 
 
 def _quoted(codes: list[str]) -> Text:
-    return some([f"“{code}”" for code in codes], 4, "others") if codes else ""
+    return some_quoted(codes, "others")
 
 
 def _to_do(context: ReportContext) -> Iterator[Text]:
@@ -183,22 +203,22 @@ def _to_do(context: ReportContext) -> Iterator[Text]:
         yield say("model_lab.not_random")
     lacking = [
         say("model_lab.lacks", facts=list(facts), names=some(list(names), 4, "models"))
-        for facts, names in model_facts.missing(context).items()
+        for facts, names in _missing(context).items()
     ]
     if lacking:
-        yield say("model_lab.missing", parts=rich("; ").join(lacking))
-    if unknown := context.settings.unmatched_details(model_names(context)):
-        yield say("model_lab.unknown", names=[f"“{name}”" for name in unknown])
+        yield say("model_lab.missing", parts=joined(lacking, "; "))
+    if unknown := context.settings.unmatched_details(list(context.models)):
+        yield say("model_lab.unknown", names=list(map(in_quotes, unknown)))
 
 
 def _lab(context: ReportContext) -> LabBlock | None:
-    names = model_names(context)
+    names = context.models
     if not names:
         return None
     tone, answer = _answer(context)
     best = {result.models[0].model for result in context.variables if result.models}
     is_named = len(best) == 1 and (len(names) == 1 or tone in ("met", "met_uncertain"))
-    name = shown_name(context, *best) if is_named else context.say("model_lab.a_model")
+    name = context.models[min(best)] if is_named else context.say("model_lab.a_model")
     title = context.say("model_lab.question", name=name, answer=answer)
     return LabBlock(title, [*_evidence(context), *_to_do(context)], tone, ("stand_in",))
 

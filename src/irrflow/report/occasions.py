@@ -1,6 +1,5 @@
 """Repeated ratings in the report. The words are in templates/prose/designs.toml."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 
 from irrflow.model.estimate import Estimate, Verdict
@@ -8,20 +7,16 @@ from irrflow.model.facets import IntraRater, find, value_of
 from irrflow.model.results import VariableResult
 from irrflow.notation import numbers
 from irrflow.notation.statistics import STATISTICS
-from irrflow.report import sentences
-from irrflow.report.citations import Bibliography, cite
-from irrflow.report.context import ReportContext
+from irrflow.report import intervals, sentences
+from irrflow.report.citations import cite
+from irrflow.report.context import MOST_NAMED, ReportContext
 from irrflow.report.english import some
-from irrflow.report.intervals import kind_of
 from irrflow.report.outcomes import MOST_SPELLED_OUT
-from irrflow.report.style import APA, symbol
 from irrflow.report.tables import occasions as tables
 from irrflow.report.tables.occasions import repeaters
-from irrflow.report.text import Text, as_plain, joined, rich
+from irrflow.report.text import Text, joined
 from irrflow.report.topic import LabBlock, TableSpec, Topic
 from irrflow.report.wording import Wording
-
-MOST_NAMED = 3
 
 
 def _repeated(context: ReportContext) -> list[VariableResult]:
@@ -37,15 +32,15 @@ def _who(context: ReportContext) -> Iterator[Text]:
     own = [one for result in rated for one in repeaters(result)]
     # A rater's occasions are the most on any variable, as a variable may have gaps.
     times = {one.rater: one.n_occasions for one in sorted(own, key=lambda one: one.n_occasions)}
-    occasions = style.numeral_range(min(times.values()), max(times.values()))
+    occasions = style.numeral_range(*times.values())
     if not context.compared:
         n = max(one.n_items for one in rated)
         yield say(
             "repeats.alone",
             team=len(times),
-            who=context.raters if len(times) > 1 else say.nouns["rater"],
+            who=context.raters_for(len(times)),
             n=n,
-            noun=noun.one if n == 1 else noun.many,
+            noun=noun.counting(n),
             occasions=occasions,
             several=len(times) > 1,
         )
@@ -90,11 +85,9 @@ def _statistics(context: ReportContext) -> Iterator[Text]:
     if any(find(one.estimates, "repeatability") for one in own):
         has_model = any(result.find("icc_intra") for result in results)
         yield say("repeats.error" if has_model else "repeats.error_alone")
-    kinds = dict.fromkeys(kind_of(one.estimates[0]) for one in own if one.estimates[0].ci)
-    if kinds and not context.compared:
-        yield say(
-            "intervals.named", methods=[say(f"intervals.{kind}") for kind in kinds], nested=""
-        )
+    methods = intervals.methods(context, (one.estimates[0] for one in own))
+    if methods and not context.compared:
+        yield say("intervals.named", methods=methods, nested="")
 
 
 def _named(say: Wording, statistic: str, *, is_cited: bool) -> Text:
@@ -128,12 +121,9 @@ def _outcome(say: Wording, result: VariableResult, variable: str = "") -> Text:
             statistics=style.statistics(leading, own[0].standard),
             agreement=numbers.percent(share) if share is not None else "",
         )
-
-    def value(one: IntraRater) -> Text:
-        leading = one.estimates[0]
-        return rich("{} = {}", symbol(leading.statistic), style.cells(leading, one.standard)[0])
-
-    lowest, highest = value(defined[0]), value(defined[-1])
+    lowest, highest = (
+        style.labelled(one.estimates[0], one.standard) for one in (defined[0], defined[-1])
+    )
     key = "repeats.same" if lowest == highest else "repeats.range"
     return say(key, subject=subject, lowest=lowest, highest=highest, n=len(defined))
 
@@ -146,10 +136,8 @@ def _band(estimate: Estimate) -> str:
     return renamed.get(estimate.band or "", estimate.band or "estimated")
 
 
-def intra_sentence(result: VariableResult) -> str:
-    """Return the sentence on agreement within raters, as plain text."""
-    text = _outcome(Wording(nouns={"raters": "raters"}), result) if repeaters(result) else ""
-    return as_plain(Bibliography(APA).resolve(text))
+def intra_sentence(result: VariableResult) -> Text:
+    return _outcome(Wording(nouns={"raters": "raters"}), result) if repeaters(result) else ""
 
 
 def _is_low(one: IntraRater) -> bool:
@@ -163,7 +151,7 @@ def _outcomes(context: ReportContext) -> Iterator[Text]:
         yield _ranges(context, results)
         return
     for result in results:
-        yield _outcome(context.say, result, context.label(result) if context.several else "")
+        yield _outcome(context.say, result, context.which(result))
 
 
 def _errors(context: ReportContext) -> Iterator[Text]:
@@ -175,7 +163,7 @@ def _errors(context: ReportContext) -> Iterator[Text]:
         own, whole = [one.estimates for one in repeaters(result)], [result.estimates]
         yield say(
             "repeats.errors",
-            variable=context.label(result) * context.several,
+            variable=context.which(result),
             sem_within=_span(own, "sem_within", places),
             change_within=_span(own, "repeatability", places),
             sem_between=_span(whole, "sem_agreement", places),
@@ -190,19 +178,12 @@ def _span(each: list[tuple[Estimate, ...]], statistic: str, places: int) -> str:
 
 
 def _ranges(context: ReportContext, results: list[VariableResult]) -> Text:
-    values: defaultdict[Text, list[float]] = defaultdict(list)
-    n_defined = 0
-    for result in results:
-        leading = [one.estimates[0] for one in repeaters(result)]
-        n_defined += any(one.estimate is not None for one in leading)
-        for one in leading:
-            if one.estimate is not None:
-                values[symbol(one.statistic)].append(one.estimate)
-    ranges = []
-    for sign, own in values.items():
-        lowest, highest = (context.style.against(end(own), None) for end in (min, max))
-        highest = "" if highest == lowest else highest
-        ranges.append(context.say("repeats.span", symbol=sign, lowest=lowest, highest=highest))
+    leading = [[one.estimates[0] for one in repeaters(result)] for result in results]
+    n_defined = sum(any(one.estimate is not None for one in own) for own in leading)
+    ranges = [
+        context.say("repeats.span", symbol=sign, lowest=low, highest="" if high == low else high)
+        for sign, low, high in context.style.ranges(one for own in leading for one in own)
+    ]
     return context.say("repeats.overall" if ranges else "repeats.none", n=n_defined, ranges=ranges)
 
 
@@ -214,7 +195,7 @@ def _against_standard(context: ReportContext) -> Text:
         say("repeats.case", who=context.team[one.rater], variable=label) if not is_alone else label
         for result, one in own
         if _is_low(one)
-        for label in [context.label(result) * context.several]
+        for label in [context.which(result)]
     ]
     if low:
         cases = some(low, MOST_NAMED, "cases", context.style.numeral) if all(low) else ""

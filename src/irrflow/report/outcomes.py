@@ -69,7 +69,7 @@ def in_full(context: ReportContext) -> Iterator[Text]:
     if len(compared) <= MOST_SPELLED_OUT:
         credited = set()
         for result in compared:
-            label = context.label(result) if context.several else None
+            label = context.which(result)
             yield sentences.reported(say, result, label, is_cited=result.benchmark not in credited)
             if (one := result.headline) and one.band and not sentences.is_perfect(one):
                 credited.add(result.benchmark)
@@ -92,8 +92,7 @@ def in_full(context: ReportContext) -> Iterator[Text]:
 
 
 def _pooled(context: ReportContext) -> Iterator[Text]:
-    pooled = context.study.pooled
-    if pooled and pooled.is_asked_for and pooled.estimate.band:
+    if (pooled := context.pooled) and pooled.estimate.band:
         yield context.say(
             "outcome.pooled",
             n=len(pooled.variables),
@@ -120,21 +119,16 @@ def in_brief(context: ReportContext) -> Markup:
             owner=owner if possessive else "",
             pooled=headline.statistic == "pooled_kappa",
             weights=sentences.weights_of(headline),
-            variable=context.label(result) if context.several else "",
+            variable=context.which(result),
             statistics=context.style.in_text(headline, result.standard),
         )
 
-    unit, pooled = context.unit, context.study.pooled
+    unit, pooled = context.unit, context.pooled
     said: dict[str, object] = {"undefined": _n_undefined(context), "unit": ""}
     if unit:
         width = numbers.plain(unit.bin or 0)
         said["unit"] = say("brief.bins" if unit.bin else "brief.text", width=width, unit=unit.name)
-    if (
-        pooled
-        and pooled.is_asked_for
-        and len(pooled.variables) == len(context.compared)
-        and pooled.estimate.band
-    ):
+    if pooled and len(pooled.variables) == len(context.compared) and pooled.estimate.band:
         statistics = context.style.in_text(pooled.estimate)
         return say(
             "brief.few",

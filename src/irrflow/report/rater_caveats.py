@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from irrflow.model.diagnostics import BiasTest
 from irrflow.model.results import VariableResult
-from irrflow.notation import numbers
+from irrflow.notation import display
 from irrflow.notation.statistics import STATISTICS
 from irrflow.report.context import MOST_NAMED, ReportContext
 from irrflow.report.text import Text, joined
@@ -66,11 +66,7 @@ def _careless(context: ReportContext) -> Text:
     ((result, finding),) = found
     names = [team[name] for name in finding.raters]
     figures = next(one for one in result.careless if one.raters == finding.raters)
-    if result.is_ordered:
-        places = numbers.score_places(result.sd)
-        own, theirs = (numbers.number(one, places) for one in (figures.own, figures.others))
-    else:
-        own, theirs = (numbers.percent(1 - one) for one in (figures.own, figures.others))
+    own, theirs = display.careless_figures(figures, result)
     return say(
         "careless.one" if len(names) == 1 else "careless.pair",
         who=names,
@@ -157,11 +153,8 @@ def _others(context: ReportContext, result: VariableResult) -> Text:
 
 
 def _figures(result: VariableResult, test: BiasTest) -> dict[str, str]:
-    places = numbers.score_places(result.sd)
-    return {
-        name: numbers.percent(value) if test.aspect == "code_use" else numbers.number(value, places)
-        for name, value in (("own", test.own), ("theirs", test.others))
-    }
+    own, theirs = display.bias_figures(test, result)
+    return {"own": own, "theirs": theirs}
 
 
 def _habit(context: ReportContext, cases: list[Tested]) -> Markup:

@@ -1,15 +1,13 @@
 """The coders against a reference standard. The words are in templates/prose/reference.toml."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 
 from irrflow.model.results import VariableResult
 from irrflow.model.validation import WORST_FIRST, AgainstReference, of_coders
 from irrflow.report.context import ReportContext
 from irrflow.report.cycle import how_chosen
-from irrflow.report.english import singular, some
+from irrflow.report.english import some
 from irrflow.report.outcomes import MOST_SPELLED_OUT
-from irrflow.report.style import symbol
 from irrflow.report.tables import reference as tables
 from irrflow.report.text import Text
 from irrflow.report.topic import LabBlock, TableSpec, Topic
@@ -29,18 +27,18 @@ def _raters(context: ReportContext) -> Iterator[Text]:
     if coders and not context.compared:
         sizes = [one.n_items for _, one in coders]
         team = _n_coders(context)
-        n = context.style.numeral_range(min(sizes), max(sizes))
+        n = context.style.numeral_range(*sizes)
         yield context.say(
             "reference.alone",
             team=team,
-            who=singular(context.raters) if team == 1 else context.raters,
+            who=context.raters_for(team),
             n=n,
             noun=noun,
             chosen=how_chosen(context),
         )
     else:
         sizes = [one.n_items + one.n_skipped for _, one in scored]
-        n = context.style.numeral_range(min(sizes), max(sizes))
+        n = context.style.numeral_range(*sizes)
         is_all = bool(context.compared) and all(
             one.n_items == result.n_items and not one.n_skipped for result, one in scored
         )
@@ -74,13 +72,13 @@ def _sentence(context: ReportContext, result: VariableResult, one: AgainstRefere
     say, style, found = context.say, context.style, one.headline
     about = {
         "who": _who(context, one),
-        "variable": context.label(result) if context.several else "",
+        "variable": context.which(result),
     }
     if found is None or found.estimate is None:
         return say("reference.undefined", reason=found and found.undefined, **about)
     accuracy = one.find("accuracy")
     bias, lower, upper = (
-        "" if result.categories else tables.limit(context, one, part)[0] for part in tables.LIMITS
+        "" if result.categories else style.cells(one.find(name))[0] for name in tables.LIMITS
     )
     return say(
         "reference.result",
@@ -113,13 +111,8 @@ def outcomes(context: ReportContext) -> Iterator[Text]:
     if len(found) < MOST_SPELLED_OUT:
         yield from (_sentence(context, *pair) for pair in found)
         return
-    values: defaultdict[Text, list[float]] = defaultdict(list)
-    for _, one in found:
-        if one.headline and one.headline.estimate is not None:
-            values[symbol(one.primary)].append(one.headline.estimate)
     parts = []
-    for sign, own in values.items():
-        lowest, highest = (style.against(value, None) for value in (min(own), max(own)))
+    for sign, lowest, highest in style.ranges(one.headline for _, one in found):
         key = "reference.same" if lowest == highest else "reference.ranged"
         parts.append(context.say(key, symbol=sign, lowest=lowest, highest=highest))
     if parts:
@@ -137,7 +130,7 @@ def _low_groups(context: ReportContext) -> Iterator[Text]:
             "reference.in_group",
             group=group.group,
             who=_who(context, one),
-            variable=context.label(result) if context.several else "",
+            variable=context.which(result),
         )
         for result, one in _comparisons(context)
         for group in one.groups

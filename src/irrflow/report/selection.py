@@ -88,6 +88,19 @@ def agreement(result: VariableResult) -> Estimate | None:
     return result.find("percent_agreement" if result.categories else "agreement_within_tolerance")
 
 
+def passes(result: VariableResult) -> bool:
+    return result.verdict in ("met", "met_uncertain")
+
+
+def has_gaps(result: VariableResult) -> bool:
+    return result.n_ratings < result.n_items * result.n_raters
+
+
+def flagged_raters(result: VariableResult) -> set[str]:
+    careless = (name for one in result.findings if one.kind == "low_rater" for name in one.raters)
+    return {*careless, *(test.rater for test in result.bias_tests if test.flagged)}
+
+
 def is_binary(result: VariableResult) -> bool:
     return sum(bool(use.n_ratings) for use in result.category_use) <= (
         1 if result.level == "multi" else 2

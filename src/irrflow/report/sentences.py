@@ -9,10 +9,7 @@ from irrflow.notation.bands import BENCHMARKS, DEFAULT_BENCHMARK
 from irrflow.notation.statistics import STATISTICS, WEIGHTINGS, icc_form
 from irrflow.report import selection
 from irrflow.report.citations import Bibliography, cite
-from irrflow.report.style import APA
-from irrflow.report.style import confidence_label as confidence_label
-from irrflow.report.style import symbol as symbol
-from irrflow.report.text import Text, as_plain
+from irrflow.report.text import Text, as_plain, in_quotes
 from irrflow.report.wording import Wording
 
 
@@ -35,7 +32,7 @@ def cut_point(
 ) -> Markup:
     """Say "moderate or higher", but of the top step just "high"."""
     is_top = step == (result.categories or ("",))[-1]
-    return say("category.cut", step=f"“{step}”" if quoted else step, more=not is_top)
+    return say("category.cut", step=in_quotes(step) if quoted else step, more=not is_top)
 
 
 def is_icc(statistic: str | None) -> bool:
@@ -76,7 +73,7 @@ def _agreement(say: Wording, result: VariableResult | None) -> Text:
 def reported(
     say: Wording,
     result: VariableResult | Estimate,
-    variable: str | None = None,
+    variable: str = "",
     *,
     weights: str = "",
     is_cited: bool = True,
@@ -115,7 +112,7 @@ def reported(
     if is_perfect(headline):
         return say("outcome.perfect", **values)
     if of_scores:
-        if variable is None and is_icc(headline.statistic):
+        if not variable and is_icc(headline.statistic):
             values["subject"] = say("subject.icc", model=icc_model(say, headline.statistic))
         if spanned := _band_range(headline, benchmark, standard):
             return say("outcome.uncertain", bands=spanned, **values)
@@ -131,7 +128,7 @@ def rich_sentence(result: VariableResult | Estimate) -> Text:
     """On its own, the sentence must name the weights, which the Method names just before it."""
     headline = result if isinstance(result, Estimate) else result.headline
     text = reported(Wording(), result, weights=weights_of(headline) if headline else "")
-    return Bibliography(APA).resolve(text)
+    return Bibliography().resolve(text)
 
 
 def apa_sentence(result: VariableResult | Estimate) -> str:

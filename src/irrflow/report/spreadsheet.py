@@ -9,7 +9,8 @@ from typing import Any
 
 _BATCH_ROWS = 500
 _FORMULA = re.compile(r"\s*[=+\-@\t\r]")
-_OPENS_A_FORMULA = re.compile(r'[,"\n][^\S\n]*[=+\-@\t]')
+# A pattern for each sign, since one that starts with a plain character is found far sooner.
+_OPENINGS = [re.compile(rf'{re.escape(sign)}(?<![^,"\s].)') for sign in "=+-@\t"]
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?%?")
 
 
@@ -38,16 +39,11 @@ def _joined(rows: Sequence[Any]) -> str | None:
     return "\r\n".join(lines) + "\r\n"
 
 
-def _may_hold_a_formula(text: str) -> bool:
-    has_sign = any(sign in text for sign in "=+-@\t")
-    return has_sign and bool(_OPENS_A_FORMULA.search("\n" + text))
-
-
 def as_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     """Only batches that may hold a formula are looked at cell by cell."""
     parts, remaining = ["\ufeff"], chain([header], rows)
     while batch := list(islice(remaining, _BATCH_ROWS)):
         text = _joined(batch) or _written(batch)
-        is_safe = not _may_hold_a_formula(text) and text.count("\r") == len(batch)
+        is_safe = text.count("\r") == len(batch) and not any(one.search(text) for one in _OPENINGS)
         parts.append(text if is_safe else _written(map(_inert, row) for row in batch))
     return "".join(parts)

@@ -1,6 +1,7 @@
 """How the two styles write numbers: APA 7, and AMA 11 for medical journals."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 
@@ -10,7 +11,7 @@ from irrflow.model.estimate import Estimate
 from irrflow.notation import numbers
 from irrflow.notation.statistics import STATISTICS
 from irrflow.report import english
-from irrflow.report.text import DASH, Text, rich
+from irrflow.report.text import DASH, Text, joined, rich
 
 _BARE_POINT = re.compile(r"(?<!\d)\.(?=\d)")
 _ICC_FORM = re.compile(r"ICC\((.*?)\)")
@@ -42,8 +43,9 @@ class Style:
     def numeral(self, count: int) -> str:
         return f"{count:,}" if self.is_ama else english.numeral(count)
 
-    def numeral_range(self, fewest: int, most: int) -> str:
+    def numeral_range(self, *counts: int) -> str:
         """Both ends take the same form: "two to five", but "2 to 14"."""
+        fewest, most = min(counts), max(counts)
         if fewest == most:
             return self.numeral(most)
         low = self.numeral(fewest) if most < 10 else f"{fewest:,}"
@@ -74,22 +76,36 @@ class Style:
             interval = interval.strip("[]").replace(", ", " to ")
         return self._zeroed(value), self._zeroed(interval) or DASH
 
+    def labelled(self, estimate: Estimate, standard: float | None = None) -> Markup:
+        """Return κ = .68."""
+        value, sign = self.cells(estimate, standard)[0], symbol(estimate.statistic)
+        return sign + f" = {value}" if sign else escape(value)
+
     def labelled_cells(
         self, estimate: Estimate | None, standard: float | None = None
     ) -> tuple[Text, str]:
         """Return κ = .68 and its interval, for a column that holds several statistics."""
-        value, interval = self.cells(estimate, standard)
-        if estimate is None or value == DASH:
+        if estimate is None or estimate.estimate is None:
             return DASH, DASH
-        return symbol(estimate.statistic) + f" = {value}", interval
+        return self.labelled(estimate, standard), self.cells(estimate, standard)[1]
+
+    def ranges(self, estimates: Iterable[Estimate | None]) -> list[tuple[Markup, str, str]]:
+        """Return each symbol with the lowest and the highest of its defined values."""
+        values: dict[Markup, list[float]] = {}
+        for one in estimates:
+            if one and one.estimate is not None:
+                values.setdefault(symbol(one.statistic), []).append(one.estimate)
+        return [
+            (sign, self.against(min(own), None), self.against(max(own), None))
+            for sign, own in values.items()
+        ]
 
     def statistics(
         self, estimate: Estimate, standard: float | None = None, *, with_p: bool = False
     ) -> Markup:
         """Return κ = .68, 95% CI [.42, .86], or κ = 0.68; 95% CI, 0.42-0.86."""
-        value, interval = self.cells(estimate, standard)
-        sign = symbol(estimate.statistic)
-        parts: list[Text] = [rich("{} = {}", sign, value) if sign else value]
+        interval = self.cells(estimate, standard)[1]
+        parts: list[Text] = [self.labelled(estimate, standard)]
         if interval != DASH:
             if numbers.MINUS not in interval:
                 interval = interval.replace(" to ", "-")
@@ -105,7 +121,7 @@ class Style:
         return value + self.set_off(interval) if interval else whole
 
     def joined(self, *statistics: Text) -> Markup:
-        return Markup("; " if self.is_ama else ", ").join(statistics)
+        return joined(statistics, "; " if self.is_ama else ", ")
 
     def set_off(self, statistics: Text) -> Markup:
         if not self.is_ama:

@@ -9,13 +9,16 @@ from markupsafe import Markup, escape
 
 Text = str | Markup
 DASH = "—"
+MARK = "\N{LEFT-TO-RIGHT MARK}"
 _TAG = re.compile(r"<(/?)(\w+)[^>]*>")
 # With the punctuation around it, as WeasyPrint ends a line early where only that does not fit.
 _STATISTIC = re.compile(
     r"\(?(?:\[[−\d.%, ]+\]|(?:(?:κ|α|ICC[(\[]\d,\d[)\]]|<i>\w+</i>) (?:=|&lt;|&gt;) )?(?<![\w./])−?\d*\.\d+(?:-\d+\.\d+|\.\d+)?)"
     r"[%).,;]*"
 )
-_RIGHT_TO_LEFT_END = re.compile("[\u0590-\u08ff](?![\u0590-\u08ff\u200e]| [\u0590-\u08ff])")
+_LETTERS = "\u0590-\u08ff\ufb1d-\ufdcf\ufdf0-\ufdff\ufe70-\ufefc"  # that run right to left
+_RIGHT_TO_LEFT = re.compile(f"[{_LETTERS}]")
+_LABEL = re.compile(f"((?<=“)[^“”]+(?=”)|[{_LETTERS}]+(?: [{_LETTERS}]+)*)")
 # XML, and so Word and SVG, cannot hold these.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -26,24 +29,41 @@ class Run:
     tags: frozenset[str]
 
 
-def rich(template: str, *values: object, **named: object) -> Markup:
+def rich(template: str, *values: object) -> Markup:
     """Format our own ``template``, which may hold tags, with values that stay text."""
-    return Markup(template).format(*values, **named)
+    return Markup(template).format(*(isolated(v) if isinstance(v, str) else v for v in values))
 
 
-def joined(sentences: Iterable[Text | None]) -> Markup:
-    return Markup(" ").join(filter(None, sentences))
+def joined(parts: Iterable[Text | None], between: str = " ") -> Markup:
+    return Markup(between).join(map(isolated, filter(None, parts)))
+
+
+def in_quotes(label: object) -> Markup:
+    return rich("“{}”", label)
+
+
+def isolated(value: object) -> Markup:
+    """Let Arabic or Hebrew run its own way, and keep it from turning the text around it.
+
+    The mark after it does the latter in formats that have no such tag.
+    """
+    if isinstance(value, Markup) or not _RIGHT_TO_LEFT.search(text := str(value)):
+        return escape(value)
+    first = next(filter(str.isalpha, text), "")
+    tag = '<bdi dir="rtl">{}</bdi>' if _RIGHT_TO_LEFT.match(first) else "{}"
+    return Markup(tag + MARK).format(text)
+
+
+def from_message(message: Text) -> Markup:
+    """Isolate the labels in a finished sentence, which only their quotes or script give away."""
+    if isinstance(message, Markup) or message.isascii():
+        return escape(message)
+    return Markup().join(map(isolated, _LABEL.split(message)))
 
 
 def unbroken(text: Text) -> Markup:
     """Keep statistics on one line: Pango would otherwise break after the point of [.52."""
-    return Markup(_STATISTIC.sub(r'<span class="unbroken">\g<0></span>', str(isolated(text))))
-
-
-def isolated(value: object) -> Markup:
-    """Follow Arabic or Hebrew by a left-to-right mark, lest it reverse the numbers or names after it."""
-    text = escape(value)
-    return text if text.isascii() else Markup(_RIGHT_TO_LEFT_END.sub("\\g<0>\u200e", str(text)))
+    return Markup(_STATISTIC.sub(r'<span class="unbroken">\g<0></span>', str(from_message(text))))
 
 
 def printable(text: str) -> str:
@@ -51,7 +71,7 @@ def printable(text: str) -> str:
 
 
 def runs(text: Text) -> Iterator[Run]:
-    """Yield each stretch of text with the tags (i, b, sub, sup, a) around it."""
+    """Yield each stretch of text with the tags (i, b, sub, sup, a, bdi) around it."""
     tags: frozenset[str] = frozenset()
     if not isinstance(text, Markup):
         yield from [Run(text, tags)] if text else ()

@@ -52,13 +52,13 @@ def matched_events(context: ReportContext) -> PrintedTable:
         for (statistic, pair), one in found.items():
             if statistic == "event_agreement" and pair:
                 yield [
-                    " and ".join(context.team[name] for name in pair),
+                    context.together(pair),
                     f"{one.n_items:,}",
                     *cells(one),
                     *(cells(found.get((name, pair)))[0] for name in _OF_EVENTS),
                 ]
 
-    header = ["Raters", "Events", "Agreement", f"{context.level} CI", "Event κ"]
+    header = ["Raters", "Events", "Agreement", context.ci_head, "Event κ"]
     header += ["Onset lag (s)", "Onset distance (s)", "κ with tolerance"]
     return table(context, "events", header, sections(context, rows))
 
@@ -71,13 +71,13 @@ def matched_spans(context: ReportContext) -> PrintedTable:
         for (statistic, pair, code), one in found.items():
             if statistic == "span_f1_exact" and pair and (code is None or result.n_raters == 2):
                 yield [
-                    code or " and ".join(context.team[name] for name in pair),
+                    code or context.together(pair),
                     f"{one.n_items:,}",
                     *context.style.cells(one),
                     *context.style.cells(found.get(("span_f1_overlap", pair, code))),
                 ]
 
-    interval = f"{context.level} CI"
+    interval = context.ci_head
     header = ["Raters or code", "Spans", "Exact F1", interval, "Overlapping F1", interval]
     return table(context, "spans", header, sections(context, rows))
 
@@ -91,6 +91,6 @@ def totals(context: ReportContext) -> PrintedTable:
                 *context.style.cells(result.find("duration_icc", count.category)),
             ]
 
-    interval = f"{context.level} CI"
+    interval = context.ci_head
     header = ["Code", "ICC of counts", interval, "ICC of durations", interval]
     return table(context, "event_totals", header, sections(context, rows))

@@ -10,7 +10,7 @@ from irrflow.notation import numbers
 from irrflow.report.context import ReportContext
 from irrflow.report.cycle import how_chosen
 from irrflow.report.outcomes import MOST_SPELLED_OUT
-from irrflow.report.text import Text
+from irrflow.report.text import Text, in_quotes, joined
 
 MOST_CONDITIONS = 3
 NOT_ON_EVERY_SHEET = "files without this variable"
@@ -38,7 +38,7 @@ def _per_item(context: ReportContext) -> tuple[int, int]:
 def _what(context: ReportContext) -> Text:
     say, sample, n = context.say, context.study.sample, _n_items(context)
     total, draw = (sample.n_total, sample.draw) if sample else (None, None)
-    noun = context.item if n == 1 else context.items
+    noun = context.items_for(n)
     if total and total > n:
         what = say("rated.part", n=n, total=total, share=numbers.percent(n / total))
     else:
@@ -48,20 +48,15 @@ def _what(context: ReportContext) -> Text:
     held = {result.n_clusters for result in rated(context) if result.n_items == n}
     holders = (held.pop() or 0) if len(held) == 1 and not context.unit else 0
     if 0 < holders < n:
-        holder = context.participant.one if holders == 1 else context.participant.many
+        holder = context.participant.counting(holders)
         return say("rated.held", what=what, n=holders, holder=holder)
     return what
 
 
 def opening(context: ReportContext, *, is_brief: bool = False) -> Markup:
-    say, settings, sample, variables = (
-        context.say,
-        context.settings,
-        context.study.sample,
-        rated(context),
-    )
+    say, settings, variables = context.say, context.settings, rated(context)
     n_variables = len(variables) if len(variables) > MOST_SPELLED_OUT else 0
-    chosen = "" if sample and sample.n_total == sample.n_double_coded else how_chosen(context)
+    chosen = "" if context.is_all_double_coded else how_chosen(context)
     fewest, most = _per_item(context)
     is_shared = is_brief and fewest < len(context.coders)
     return say(
@@ -127,7 +122,7 @@ def _rated_once(context: ReportContext, variables: list[VariableResult]) -> Text
         or not any((one.n_items, one.n_single) == (n, rest) for one in variables)
     ):
         return ""
-    noun = context.item if rest == 1 else context.items
+    noun = context.items_for(rest)
     return context.say("who.once", n=rest, count=rest if rest > 1 else 0, noun=noun)
 
 
@@ -139,7 +134,7 @@ def _conditions(context: ReportContext, variables: list[VariableResult]) -> Iter
             say(
                 "who.condition",
                 parent=labels.get(parent, parent),
-                answers=" or ".join(f"“{one}”" for one in wanted),
+                answers=joined(map(in_quotes, wanted), " or "),
             )
             for parent, wanted in result.only_if.items()
         ]

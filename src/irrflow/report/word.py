@@ -110,6 +110,7 @@ def _runs(text: Text, size: int | None = None) -> str:
         properties += "".join(
             f'<w:vertAlign w:val="{name}"/>' for tag, name in _POSITIONS.items() if tag in run.tags
         )
+        properties += "<w:rtl/>" * ("bdi" in run.tags)
         xml = f'<w:r><w:rPr>{properties}</w:rPr><w:t xml:space="preserve">{escape(printable(run.text))}</w:t></w:r>'
         address = escape(f'HYPERLINK "{run.text}"', {'"': "&quot;"})
         parts.append(

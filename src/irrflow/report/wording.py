@@ -110,7 +110,7 @@ class Wording:
         opens = name[0].isupper()
         if isinstance(value, int):
             return opening_numeral(value) if opens else self.style.numeral(value)
-        text = series(map(isolated, value)) if isinstance(value, list) else isolated(value)
+        text = series(value) if isinstance(value, list) else isolated(value)
         if is_aside:
             return str(self.style.set_off(text)) if text else ""
         return capital(str(text)) if opens else str(text)

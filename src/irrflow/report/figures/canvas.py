@@ -29,4 +29,4 @@ class Canvas:
         return self.context.say(f"figure.{key}", **values) + self.of(result)
 
     def of(self, result: VariableResult) -> str:
-        return f": {self.context.label(result)}" if self.context.several else ""
+        return f": {self.context.label(result)}" * self.context.several

@@ -9,6 +9,7 @@ from irrflow.report.document import Figure
 from irrflow.report.figures.canvas import Canvas
 from irrflow.report.figures.geometry import LINE, WIDTH, Axis, text_width, wrapped
 from irrflow.report.tables.categories import MOST_COLUMNS, matrix
+from irrflow.report.text import as_plain, joined
 
 STUB_WIDTH = 150
 WIDEST_CELL = 76
@@ -71,7 +72,9 @@ def bland_altman(
         view.differences[: None if in_pairs and not context.has_slots else 1]
     ):
         names = [context.team[name] for name in plot.pair or ()]
-        y_title = " − ".join(names) or context.say("figure.difference_axis").striptags()
+        y_title = (
+            as_plain(joined(names, " − ")) or context.say("figure.difference_axis").striptags()
+        )
         y_lines = wrapped(y_title, 212)
         means, differences = plot.points.T
         y = Axis.around([differences.min(), differences.max(), *plot.limits, 0], 222, 10)

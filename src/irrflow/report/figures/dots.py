@@ -7,6 +7,7 @@ from itertools import accumulate
 from irrflow.model.estimate import Estimate
 from irrflow.model.results import VariableResult
 from irrflow.notation import numbers
+from irrflow.report import selection
 from irrflow.report.document import Figure
 from irrflow.report.figures.canvas import Canvas
 from irrflow.report.figures.geometry import LINE, WIDTH, Axis, text_width, wrapped
@@ -149,8 +150,7 @@ def raters(canvas: Canvas, result: VariableResult, slug: str) -> Figure | None:
     """In a crowd, show those flagged and then the busiest."""
     if canvas.context.has_slots or (not result.is_ordered and result.n_raters == 2):
         return None
-    flagged = {test.rater for test in result.bias_tests if test.flagged}
-    flagged |= {name for one in result.findings if one.kind == "low_rater" for name in one.raters}
+    flagged = selection.flagged_raters(result)
     shown = {
         rater.name
         for rater in sorted(

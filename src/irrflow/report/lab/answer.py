@@ -38,7 +38,7 @@ def _totals_of(
         (result, parts)
         for result in results
         if result.measure
-        and result.verdict in ("met", "met_uncertain")
+        and selection.passes(result)
         and (parts := names & {part.variable for part in result.measure.parts})
     ]
     covered = set().union(*(parts for _, parts in passing))
@@ -46,8 +46,8 @@ def _totals_of(
 
 
 def answer(context: ReportContext) -> Answer:
-    say, results, sample = context.say, context.compared, context.study.sample
-    is_finished = bool(sample and sample.n_total == sample.n_double_coded)
+    say, results = context.say, context.compared
+    is_finished = context.is_all_double_coded
     if failing := [one for one in results if one.verdict == "missed"]:
         if totals := _totals_of(failing, results):
             why = say("answer.missed_why", variables=context.named(failing))

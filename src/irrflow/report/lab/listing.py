@@ -13,7 +13,7 @@ from irrflow.model.results import VariableResult
 from irrflow.notation import numbers
 from irrflow.report.context import ReportContext
 from irrflow.report.tables import exports
-from irrflow.report.text import isolated
+from irrflow.report.text import from_message
 
 # Shared by all variables, so that the page stays light; the CSV file has every disagreement.
 ROWS_ON_THE_PAGE = 8000
@@ -101,7 +101,9 @@ def _columns(
         columns.append(
             (
                 "Ratings",
-                map(isolated, exports.who_said_what(context, result, found, MOST_RATINGS_LISTED)),
+                map(
+                    from_message, exports.who_said_what(context, result, found, MOST_RATINGS_LISTED)
+                ),
             )
         )
     if found.gap is not None:

@@ -3,11 +3,12 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, TypeVar
+from typing import Any
 from urllib.parse import quote
 
 from irrflow.model.estimate import Finding
 from irrflow.model.results import VariableResult
+from irrflow.model.validation import WORST_FIRST
 from irrflow.notation import numbers
 from irrflow.report import selection
 from irrflow.report.catalogue import Catalogue, shortened
@@ -21,8 +22,7 @@ from irrflow.report.style import APA
 from irrflow.report.text import Text
 from irrflow.report.topics import TOPICS
 
-Display = TypeVar("Display", PrintedTable, Figure)
-_WORST_FIRST = ("missed", "undefined", "met_uncertain", "met", None)
+_WORST_FIRST = (*WORST_FIRST, None)
 _DOWNLOADS = {"references.ris": "Zotero or EndNote (RIS)", "references.bib": "BibTeX"}
 
 
@@ -45,11 +45,7 @@ class VariableSection:
 
 def _bibliography(document: Document) -> Bibliography:
     """Notes on this page cite by author and year, as it has no numbered list of its own."""
-    return Bibliography(APA, {table.name: table.label for table in document.tables})
-
-
-def _finished(display: Display, cited: Bibliography) -> Display:
-    return replace(display, note=cited.resolve(display.note))
+    return Bibliography(APA, document.tables)
 
 
 def _statistics(context: ReportContext, result: VariableResult) -> Text:
@@ -64,7 +60,7 @@ def panels(catalogue: Catalogue, document: Document) -> list[VariableSection]:
     context, cited = catalogue.inside, _bibliography(document)
     own: defaultdict[str | None, list[PrintedTable]] = defaultdict(list)
     for whole in catalogue.tables:
-        table = _finished(whole, cited)
+        table = cited.finished(whole)
         for section in table.sections:
             own[section.variable].append(replace(table, sections=[replace(section, title=None)]))
     limits, details = row_limits(catalogue.views), catalogue.details
@@ -74,7 +70,7 @@ def panels(catalogue: Catalogue, document: Document) -> list[VariableSection]:
             catalogue.slugs[index],
             context.label(result),
             _statistics(context, result),
-            [_finished(figure, cited) for figure in catalogue.lab_figures(index)],
+            [cited.finished(figure) for figure in catalogue.lab_figures(index)],
             [shortened(context, table) for table in own[result.name]],
             details,
             listing(context, result.shown, catalogue.views[index], limits[index]),
@@ -97,17 +93,14 @@ def page(
     fragments: dict[str, str],
 ) -> dict[str, Any]:
     """A study's copies of the templates use these names, so they stay."""
-    context, cited, sample = (
-        catalogue.inside,
-        _bibliography(document),
-        catalogue.inside.study.sample,
-    )
+    context, cited = catalogue.inside, _bibliography(document)
+    sample = context.study.sample
     blocks = [
         replace(block, paragraphs=list(map(cited.resolve, block.paragraphs)))
         for topic in TOPICS
         if topic.lab and (block := topic.lab(context))
     ]
-    tables = {one.name: shortened(context, _finished(one, cited)) for one in catalogue.tables}
+    tables = {one.name: shortened(context, cited.finished(one)) for one in catalogue.tables}
     elsewhere = {
         "grras",
         *(one.name for one in document.tables),
@@ -115,7 +108,7 @@ def page(
     }
     compared = {result.name for result in context.compared}
     # A study of models asks first whether they may stand in, and their topic comes last.
-    has_models = any(result.models for result in context.variables)
+    has_models = bool(context.models)
     lead = blocks[-1 if has_models else 0] if blocks and (has_models or not compared) else None
     limits = [
         max(limit, -1)

@@ -8,7 +8,6 @@ from irrflow.model.results import VariableResult
 from irrflow.report.context import ReportContext
 from irrflow.report.document import PrintedTable, Section
 from irrflow.report.sentences import cut_point
-from irrflow.report.style import symbol
 from irrflow.report.tables.parts import (
     MOST_PRINTED,
     Row,
@@ -93,7 +92,7 @@ def categories(context: ReportContext) -> PrintedTable:
         "Items",
         "Specific agreement (%)",
         "κ",
-        f"{context.level} CI",
+        context.ci_head,
     ]
     those = f"the {context.unit.name}s" if context.unit else "those"
     found = sections(context, rows)
@@ -116,7 +115,7 @@ def cut_points(context: ReportContext) -> PrintedTable:
                     flags.get(one.category, ""),
                 ]
 
-    header = ["Cut point", "Ratings (%)", "κ", f"{context.level} CI"]
+    header = ["Cut point", "Ratings (%)", "κ", context.ci_head]
     return _with_flags(context, "cut_points", header, sections(context, rows), abridged=is_abridged)
 
 
@@ -154,7 +153,7 @@ def contingency(context: ReportContext) -> PrintedTable:
             [stub, *(f"{n:,}" for n in row), *padding, f"{sum(row):,}"]
             for stub, row in zip([*stubs, "Total"], [*counts, totals], strict=True)
         ]
-        found.append(Section(context.label(result) if context.several else None, rows, result.name))
+        found.append(Section(context.which(result) or None, rows, result.name))
     pairs = {
         tuple(context.team[rater.name] for rater in result.raters)
         for result in fitting
@@ -186,13 +185,12 @@ def chance(context: ReportContext) -> PrintedTable:
             else result.find("cohen_kappa") or result.find("fleiss_kappa")
         )
         if kappa and kappa.observed is not None and kappa.expected is not None:
-            value = style.cells(kappa, result.standard_for(kappa))[0]
             rows.append(
                 [
                     context.label(result),
                     style.coefficient(kappa.observed, 3),
                     style.coefficient(kappa.expected, 3),
-                    symbol(kappa.statistic) + f" = {value}",
+                    style.labelled(kappa, result.standard_for(kappa)),
                 ]
             )
     header = ["Variable", "Observed agreement", "Chance agreement", "Coefficient"]

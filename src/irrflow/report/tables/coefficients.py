@@ -13,6 +13,7 @@ from irrflow.report.context import ReportContext
 from irrflow.report.document import PrintedTable, Section
 from irrflow.report.english import capital
 from irrflow.report.intervals import kind_of
+from irrflow.report.sentences import is_icc
 from irrflow.report.style import symbol
 from irrflow.report.tables.parts import Row, sections, table
 from irrflow.report.text import DASH, Text, rich
@@ -27,10 +28,7 @@ def _f(value: float | None) -> str:
 
 
 def _has_gaps(context: ReportContext) -> bool:
-    return any(
-        result.anova and result.n_ratings < result.n_items * result.n_raters
-        for result in context.variables
-    )
+    return any(one.anova and selection.has_gaps(one) for one in context.variables)
 
 
 def intervals(context: ReportContext) -> PrintedTable:
@@ -48,7 +46,7 @@ def intervals(context: ReportContext) -> PrintedTable:
                     context.style.cells(one, result.standard, "ci_conventional")[1],
                 ]
             )
-    header = ["Variable", "Coefficient", f"{context.level} CI", "Method", "Conventional CI"]
+    header = ["Variable", "Coefficient", context.ci_head, "Method", "Conventional CI"]
     return table(context, "interval_methods", header, [Section(None, rows)], (0, 3))
 
 
@@ -98,7 +96,7 @@ def iccs(context: ReportContext) -> PrintedTable:
     header = [
         "Form",
         "ICC",
-        f"{context.level} CI",
+        context.ci_head,
         Markup("<i>F</i>-based CI"),
         "CI for new raters",
         *_italic("F", "df"),
@@ -115,9 +113,7 @@ def others(context: ReportContext) -> PrintedTable:
     def rows(result: VariableResult) -> Iterator[Row]:
         for one in shown_for(result):
             about, standard = STATISTICS[one.statistic], result.standard_for(one)
-            name: Text = (
-                symbol(one.statistic) if one.statistic.startswith("icc_") else capital(about.name)
-            )
+            name: Text = symbol(one.statistic) if is_icc(one.statistic) else capital(about.name)
             if one.statistic == "agreement_within_tolerance":
                 name = display.within_tolerance(result)
             yield [
@@ -129,11 +125,11 @@ def others(context: ReportContext) -> PrintedTable:
 
     found = sections(context, rows)
     shown = {one.statistic for result in context.variables for one in shown_for(result)}
-    sources = sorted({source for statistic in shown if (source := STATISTICS[statistic].source)})
+    sources = {source for statistic in shown if (source := STATISTICS[statistic].source)}
     header = [
         "Statistic",
         "Estimate",
-        f"{context.level} CI",
+        context.ci_head,
         "Conventional CI",
         context.style.p_head,
     ]
@@ -143,5 +139,5 @@ def others(context: ReportContext) -> PrintedTable:
         header,
         found,
         differences="bland_altman_bias" in shown,
-        sources=list(map(context.cite.narrative, sources)),
+        sources=context.cite.each(sources),
     )

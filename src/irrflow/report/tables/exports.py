@@ -12,7 +12,7 @@ from irrflow.notation.numbers import MINUS
 from irrflow.report.context import ReportContext
 from irrflow.report.document import PrintedTable
 from irrflow.report.spreadsheet import as_csv
-from irrflow.report.text import DASH, as_plain, runs
+from irrflow.report.text import DASH, MARK, as_plain, runs
 
 
 def table_csv(table: PrintedTable) -> str:
@@ -20,7 +20,7 @@ def table_csv(table: PrintedTable) -> str:
 
     def cell(text: str, column: int) -> str:
         if column in table.text_columns:
-            return as_plain(text)
+            return as_plain(text).replace(MARK, "")
         shown = (
             "".join("*" if "sup" in run.tags else run.text for run in runs(text))
             if "<sup>" in text

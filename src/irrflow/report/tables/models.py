@@ -5,21 +5,23 @@ from collections.abc import Iterator
 from irrflow.model.estimate import Estimate
 from irrflow.model.results import VariableResult
 from irrflow.model.validation import ModelResult
-from irrflow.notation import numbers
+from irrflow.report import intervals
 from irrflow.report.context import ReportContext
 from irrflow.report.document import PrintedTable, Section
 from irrflow.report.english import series
-from irrflow.report.model_facts import details_of, model_names, shown_name
 from irrflow.report.outcomes import MOST_SPELLED_OUT
 from irrflow.report.style import symbol
-from irrflow.report.tables.parts import Row, sections, share, table
-from irrflow.report.tables.reference import (
-    interval_methods,
-    statistic_name,
+from irrflow.report.tables.parts import (
+    Row,
+    in_units,
+    sections,
+    share,
+    table,
     with_interval,
     without_empty_columns,
 )
-from irrflow.report.text import DASH, Text, rich
+from irrflow.report.tables.reference import statistic_name
+from irrflow.report.text import DASH, Text, joined, rich
 
 BESIDE = ("agreement_with_people", "agreement_among_people", "agreement_gap")
 
@@ -45,7 +47,7 @@ def validity(context: ReportContext) -> PrintedTable:
             against = model.headline if model.criterion == "reference" else None
             rates = map(model.find, ("winning_rate", "advantage_probability"))
             yield [
-                shown_name(context, model.model),
+                context.models[model.model],
                 f"{(model.leading.n_items if model.leading else 0):,}",
                 with_interval(context, against, model.standard),
                 with_interval(context, own, model.standard),
@@ -65,7 +67,7 @@ def validity(context: ReportContext) -> PrintedTable:
         context,
         "models",
         *without_empty_columns(header, sections(context, rows)),
-        one=len(model_names(context)),
+        one=len(context.models),
         symbols=_measures(context),
         people=_has(context, "agreement_with_people"),
         among=_has(context, "agreement_among_people"),
@@ -73,7 +75,7 @@ def validity(context: ReportContext) -> PrintedTable:
         test=_has(context, "winning_rate"),
         runs=list(dict.fromkeys(statistic_name(one.statistic) for one in over_runs if one)),
         outside=has_outside,
-        methods=interval_methods(context, (model.leading for model in models)),
+        methods=intervals.methods(context, (model.leading for model in models)),
         ranked=any(model.rank for model in models),
     )
 
@@ -83,7 +85,7 @@ def groups(context: ReportContext) -> PrintedTable:
         for model in result.models:
             for one in model.groups:
                 yield [
-                    shown_name(context, model.model),
+                    context.models[model.model],
                     one.group,
                     f"{one.n_items:,}",
                     with_interval(context, one.find(model.primary), model.standard),
@@ -94,7 +96,7 @@ def groups(context: ReportContext) -> PrintedTable:
 
     header = ["Model", "Group", "Items", "With reference", *_beside_heads(context)]
     found = without_empty_columns(header, sections(context, rows))
-    return table(context, "model_groups", *found, (0, 1), one=len(model_names(context)))
+    return table(context, "model_groups", *found, (0, 1), one=len(context.models))
 
 
 def _beside_heads(context: ReportContext) -> list[str]:
@@ -157,7 +159,8 @@ def corrected_shares(context: ReportContext) -> PrintedTable:
             for category in result.categories or ():
                 statistics = ("model_share", "people_share", "corrected_share")
                 found = (model.find(statistic, category) for statistic in statistics)
-                yield [category, *(_share_cell(context, one) for one in found)]
+                # These are the paper's own figures, so they get a decimal.
+                yield [category, *(in_units(context, one, 1, 100) for one in found)]
 
     sources: dict[tuple[str, int, int], list[Text]] = {}
     for result, model in printed:
@@ -166,7 +169,7 @@ def corrected_shares(context: ReportContext) -> PrintedTable:
     said = [
         context.say(
             "corrected_shares.source",
-            name=shown_name(context, name),
+            name=context.models[name],
             n=n,
             shared=shared,
             variable=labels if len(sources) > 1 else "",
@@ -179,18 +182,9 @@ def corrected_shares(context: ReportContext) -> PrintedTable:
         ["Category", "Model", "Sample", "Corrected"],
         sections(context, rows),
         reference=not _has(context, "agreement_with_people"),
-        models=rich("; ").join(said),
+        models=joined(said, "; "),
         outside=any(model.n_outside for _, model in printed),
     )
-
-
-def _share_cell(context: ReportContext, found: Estimate | None) -> str:
-    """These are the paper's own figures, so they get a decimal."""
-    if found is None or found.estimate is None:
-        return DASH
-    value, *limits = (numbers.number(100 * one, 1) for one in (found.estimate, *(found.ci or ())))
-    between = " to " if context.style.is_ama else ", "
-    return f"{value} [{between.join(limits)}]" if limits else value
 
 
 def _category_rows(
@@ -201,7 +195,7 @@ def _category_rows(
             found = [model.find(statistic, count.category) for statistic in statistics]
             if found[-1] and (count.in_reference or count.given):
                 cells = (with_interval(context, one) for one in found)
-                name = shown_name(context, model.model)
+                name = context.models[model.model]
                 yield [name, count.category, f"{count.in_reference:,}", *cells]
 
 
@@ -214,7 +208,7 @@ def categories(context: ReportContext) -> PrintedTable:
         ["Model", "Category", rich("<i>n</i>"), "Precision (%)", "Recall (%)", "F1"],
         sections(context, lambda one: _category_rows(context, one, ("ppv", "sensitivity", "f1"))),
         (0, 1),
-        one=len(model_names(context)),
+        one=len(context.models),
         criteria=series([context.say(f"criterion.{one}") for one in criteria] or [""], "or"),
         tied=any(model.n_tied for model in models),
     )
@@ -225,7 +219,7 @@ def code_agreement(context: ReportContext) -> PrintedTable:
         return ([*row[:2], *row[3:]] for row in _category_rows(context, result, BESIDE))
 
     header = ["Model", "Category", *_beside_heads(context)]
-    found, one = sections(context, rows), len(model_names(context))
+    found, one = sections(context, rows), len(context.models)
     return table(context, "model_code_agreement", header, found, (0, 1), one=one)
 
 
@@ -235,7 +229,7 @@ def differences(context: ReportContext) -> PrintedTable:
             if one.of == "models":
                 found = one.estimates[0]
                 yield [
-                    *(shown_name(context, name) for name in one.between),
+                    *(context.models[name] for name in one.between),
                     f"{one.n_shared:,}",
                     symbol(found.statistic),
                     context.style.cells(one.across)[0],
@@ -244,17 +238,17 @@ def differences(context: ReportContext) -> PrintedTable:
                 ]
 
     header: list[Text] = ["First model", "Second model", "Items", "Statistic", "With each other"]
-    header += ["Difference", f"{context.level} CI", context.style.p_head]
+    header += ["Difference", context.ci_head, context.style.p_head]
     return table(context, "model_differences", header, sections(context, rows), (0, 1))
 
 
 def details(context: ReportContext) -> PrintedTable:
     """The Method spells out a few models itself."""
-    names = model_names(context)
+    names = context.models
     rows = [
-        [shown_name(context, name), *(fact or DASH for fact in facts)]
+        [context.models[name], *(fact or DASH for fact in facts)]
         for name in names
-        if (own := details_of(context, name))
+        if (own := context.settings.details_of(name))
         and any(facts := (own.version, own.date, own.settings, own.prompt))
     ]
     found = [Section(None, rows)] if len(names) > MOST_SPELLED_OUT else []
@@ -267,7 +261,7 @@ def annotator_test(context: ReportContext) -> PrintedTable:
         for model in result.models:
             for turn in model.test.people if model.test else ():
                 yield [
-                    shown_name(context, model.model),
+                    context.models[model.model],
                     context.team[turn.rater],
                     f"{turn.n_items:,}",
                     share(turn.model_advantage),
@@ -285,12 +279,12 @@ def stand_in(context: ReportContext) -> PrintedTable:
     def rows(result: VariableResult) -> Iterator[Row]:
         for model in result.models:
             yield [
-                shown_name(context, model.model),
+                context.models[model.model],
                 context.say(f"model_answer.{model.answer}"),
                 with_interval(context, model.leading, model.standard),
                 reason(context, model),
                 *(
-                    ", ".join(model.codes_with(*answers)) or DASH
+                    joined(model.codes_with(*answers), ", ") or DASH
                     for answers in (("yes",), ("no",), ("too_few", "people_disagree"))
                 ),
             ]

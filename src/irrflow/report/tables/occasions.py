@@ -1,6 +1,7 @@
 """Agreement between and within raters in one table, and the error of scores in their own units."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from markupsafe import Markup
 
@@ -13,9 +14,8 @@ from irrflow.notation.statistics import STATISTICS
 from irrflow.report import sentences
 from irrflow.report.context import ReportContext
 from irrflow.report.document import PrintedTable
-from irrflow.report.english import capital
 from irrflow.report.style import symbol
-from irrflow.report.tables.parts import Row, sections, share, table
+from irrflow.report.tables.parts import Row, in_units, outcome, outcome_heads, sections, table
 from irrflow.report.text import DASH, Text, rich
 
 # With more rows than this within raters, the main table gives ranges, and an appendix each rater.
@@ -35,8 +35,7 @@ def _is_long(context: ReportContext) -> bool:
 
 
 def _header(context: ReportContext) -> list[Text]:
-    header = ["Comparison", "Items", "Agreement (%)", "Coefficient"]
-    return [*header, f"{context.level} CI", "Interpretation"]
+    return ["Comparison", "Items", *outcome_heads(context)]
 
 
 def _row(
@@ -48,16 +47,7 @@ def _row(
 ) -> Row:
     leading = estimates[0]
     agreement = value_of(estimates, "percent_agreement") if result.categories else None
-    value, interval = context.style.cells(leading, standard)
-    band = "perfect" if sentences.is_perfect(leading) else leading.band
-    return [
-        stub,
-        f"{leading.n_items:,}",
-        share(agreement),
-        DASH if value == DASH else rich("{} = {}", symbol(leading.statistic), value),
-        interval,
-        capital(band) if band else DASH,
-    ]
+    return [stub, f"{leading.n_items:,}", *outcome(context, agreement, leading, standard)]
 
 
 def _within(context: ReportContext, result: VariableResult, own: list[IntraRater]) -> Iterator[Row]:
@@ -108,7 +98,7 @@ def between_and_within(context: ReportContext) -> PrintedTable:
         between=bool(context.compared),
         symbols=_symbols(context, shown),
         model=any(one.statistic in _OF_ALL_RATINGS for one in shown),
-        sources=list(map(context.cite.narrative, _sources(context, shown))),
+        sources=context.cite.each(_sources(context)),
     )
 
 
@@ -136,7 +126,7 @@ def _symbols(context: ReportContext, shown: list[Estimate]) -> Markup:
     )
 
 
-def _sources(context: ReportContext, shown: list[Estimate]) -> list[str]:
+def _sources(context: ReportContext) -> list[str]:
     """Where a variable's benchmark is its family's own, each other family has its own too."""
     benchmarks = set()
     for result in filter(repeaters, context.variables):
@@ -145,7 +135,7 @@ def _sources(context: ReportContext, shown: list[Estimate]) -> list[str]:
         families = {STATISTICS[one.estimates[0].statistic].family for one in repeaters(result)}
         benchmarks |= set() if is_own else {DEFAULT_BENCHMARK[family] for family in families}
         benchmarks |= {result.benchmark} if result.benchmark else set()
-    return sorted({BENCHMARKS[name].source for name in benchmarks}) if shown else []
+    return [BENCHMARKS[name].source for name in benchmarks]
 
 
 def each_rater(context: ReportContext) -> PrintedTable:
@@ -163,14 +153,7 @@ def error_places(result: VariableResult) -> int:
 
 
 def measurement_error(context: ReportContext) -> PrintedTable:
-    def cell(estimate: Estimate | None, places: int, scale: float = 1) -> str:
-        if estimate is None or estimate.estimate is None:
-            return DASH
-        value, *limits = (
-            numbers.number(scale * one, places) for one in (estimate.estimate, *(estimate.ci or ()))
-        )
-        form = "{} ({} to {})" if context.style.is_ama else "{} [{}, {}]"
-        return form.format(value, *limits) if limits else value
+    cell = partial(in_units, context, around="({})" if context.style.is_ama else "[{}]")
 
     def rows(result: VariableResult) -> Iterator[Row]:
         own = [

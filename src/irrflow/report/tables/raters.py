@@ -10,6 +10,7 @@ from irrflow.model.diagnostics import BiasTest, RaterSummary
 from irrflow.model.estimate import Estimate
 from irrflow.model.results import VariableResult
 from irrflow.notation import numbers
+from irrflow.report import selection
 from irrflow.report.context import ReportContext
 from irrflow.report.document import PrintedTable, Section
 from irrflow.report.tables.categories import numbered_columns
@@ -52,8 +53,7 @@ def _tested(context: ReportContext, result: VariableResult) -> list[RaterSummary
     people = _people(context, result)
     if not _is_abridged(context):
         return list(people)
-    flagged = {test.rater for test in result.bias_tests if test.flagged}
-    flagged |= {name for one in result.findings if one.kind == "low_rater" for name in one.raters}
+    flagged = selection.flagged_raters(result)
     return [rater for rater in people if rater.name in flagged]
 
 
@@ -184,14 +184,14 @@ def has_few_pairs(context: ReportContext) -> bool:
 def pairs(context: ReportContext) -> PrintedTable:
     def rows(result: VariableResult) -> Iterator[Row]:
         for one in _of_pairs(context, result):
-            names = " and ".join(context.team[name] for name in one.pair or ())
+            names = context.together(one.pair or ())
             yield [names, f"{one.n_items:,}", *context.style.labelled_cells(one)]
 
     levels = {result.level for result in context.compared if result.n_raters > 2}
     return table(
         context,
         "pairs",
-        ["Raters", "Shared items", "Coefficient", f"{context.level} CI"],
+        ["Raters", "Shared items", "Coefficient", context.ci_head],
         sections(context, rows),
         (0,),
         **{level: level in levels for level in _PAIR_STATISTIC},

@@ -14,7 +14,6 @@ from irrflow.report.tables.parts import Row, sections, table
 def grras(context: ReportContext) -> PrintedTable:
     """Only the lab's copy addresses the author."""
     say, settings, sample = context.say, context.settings, context.study.sample
-    everything = bool(sample and sample.n_total == sample.n_double_coded)
     places = {
         "title": None,
         "instrument": settings.instrument and "method",
@@ -22,7 +21,7 @@ def grras(context: ReportContext) -> PrintedTable:
         "raters": None,
         "rationale": None,
         "size": settings.rule_is_set and bool(sample and sample.n_total) and "method",
-        "sampling": (how_chosen(context) or everything) and "method",
+        "sampling": (how_chosen(context) or context.is_all_double_coded) and "method",
         "process": settings.blind_to and "method",
         "independence": settings.independent and "method",
         "analysis": "method",

@@ -1,47 +1,22 @@
 """Tables of the coders against a reference standard."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Iterator
 
-from irrflow.model.estimate import Estimate
 from irrflow.model.results import VariableResult
-from irrflow.model.validation import AgainstReference, of_coders
+from irrflow.model.validation import of_coders
 from irrflow.notation.bands import BENCHMARKS
 from irrflow.notation.statistics import STATISTICS
-from irrflow.report import sentences
+from irrflow.report import intervals, sentences
 from irrflow.report.context import ReportContext
-from irrflow.report.document import PrintedTable, Section
+from irrflow.report.document import PrintedTable
 from irrflow.report.english import capital, singular
-from irrflow.report.intervals import kind_of
 from irrflow.report.style import symbol
-from irrflow.report.tables.parts import Row, sections, table
-from irrflow.report.text import DASH, Text, rich
+from irrflow.report.tables.parts import Row, sections, table, with_interval, without_empty_columns
+from irrflow.report.text import DASH, Text, joined, rich
 
-LIMITS = ("bias", "lower", "upper")
+LIMITS = ("bland_altman_bias", "bland_altman_lower", "bland_altman_upper")
 SCORES = ("sensitivity", "specificity", "ppv", "npv", "f1")
 MOST_MISTAKES = 5
-
-
-def with_interval(
-    context: ReportContext, estimate: Estimate | None, standard: float | None = None
-) -> str:
-    """Return one cell, such as .68 [.42, .86]. The column's head carries any percent sign."""
-    value, interval = (cell.replace("%", "") for cell in context.style.cells(estimate, standard))
-    if interval == DASH:
-        return value
-    interval = f"[{interval}]" if context.style.is_ama else interval
-    return f"{value} " + interval.replace(" ", "\N{NO-BREAK SPACE}")
-
-
-def without_empty_columns(
-    header: Sequence[Text], found: Sequence[Section]
-) -> tuple[list[Text], list[Section]]:
-    rows = [row for section in found for row in section.rows]
-    kept = [index for index in range(len(header)) if any(row[index] != DASH for row in rows)]
-    return [header[index] for index in kept], [
-        replace(section, rows=[[row[index] for index in kept] for row in section.rows])
-        for section in found
-    ]
 
 
 def statistic_names(
@@ -68,21 +43,11 @@ def statistic_name(statistic: str) -> str:
 
 
 def definitions(statistics: Iterable[str]) -> Text:
-    return rich("; ").join(
-        rich("{} = {}", symbol(statistic), "intraclass correlation")
-        if sentences.is_icc(statistic)
-        else rich("{} = {}", symbol(statistic), STATISTICS[statistic].name)
-        for statistic in dict.fromkeys(statistics)
-    )
-
-
-def interval_methods(context: ReportContext, estimates: Iterable[Estimate | None]) -> list[Text]:
-    kinds = dict.fromkeys(kind_of(one) for one in estimates if one and one.ci)
-    return [context.say(f"intervals.{kind}") for kind in kinds]
-
-
-def limit(context: ReportContext, one: AgainstReference, part: str) -> tuple[str, str]:
-    return context.style.cells(one.find(f"bland_altman_{part}"))
+    names = {
+        one: "intraclass correlation" if sentences.is_icc(one) else STATISTICS[one].name
+        for one in statistics
+    }
+    return joined((rich("{} = {}", symbol(one), name) for one, name in names.items()), "; ")
 
 
 def _rater_head(context: ReportContext) -> str:
@@ -101,7 +66,7 @@ def agreement(context: ReportContext) -> PrintedTable:
                 *(with_interval(context, one.find(name)) for name in ("accuracy", "macro_f1")),
             ]
 
-    header = [_rater_head(context), "Items", "Statistic", "Estimate", f"{context.level} CI"]
+    header = [_rater_head(context), "Items", "Statistic", "Estimate", context.ci_head]
     header += ["Interpretation", "Accuracy (%)", "Macro F1"]
     scored = [one for result in context.variables for one in of_coders(result.against_reference)]
     works = {BENCHMARKS[one.benchmark].source for one in scored if one.benchmark}
@@ -111,15 +76,15 @@ def agreement(context: ReportContext) -> PrintedTable:
         *without_empty_columns(header, sections(context, rows)),
         symbols=definitions(one.primary for one in scored),
         categories=any(one.counts for one in scored),
-        methods=interval_methods(context, (one.headline for one in scored)),
-        sources=[context.cite.narrative(work) for work in sorted(works)],
+        methods=intervals.methods(context, (one.headline for one in scored)),
+        sources=context.cite.each(works),
     )
 
 
 def limits(context: ReportContext) -> PrintedTable:
     def rows(result: VariableResult) -> Iterator[Row]:
         for one in () if result.categories else of_coders(result.against_reference):
-            found = (one.find(f"bland_altman_{part}") for part in LIMITS)
+            found = map(one.find, LIMITS)
             yield [context.team[one.rater], *(with_interval(context, part) for part in found)]
 
     header = [_rater_head(context), "Mean difference", "Lower limit", "Upper limit"]

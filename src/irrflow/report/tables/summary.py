@@ -14,10 +14,10 @@ from irrflow.notation.statistics import STATISTICS
 from irrflow.report import selection, sentences
 from irrflow.report.context import ReportContext
 from irrflow.report.document import PrintedTable, Section
-from irrflow.report.english import capital, some
+from irrflow.report.english import some
 from irrflow.report.style import symbol
-from irrflow.report.tables.parts import Row, sections, share, table
-from irrflow.report.text import DASH, Text, joined
+from irrflow.report.tables.parts import Row, outcome, outcome_heads, sections, table
+from irrflow.report.text import Text, joined
 
 MOST_NAMED = 4
 _OWN_BANDS = ("cohen", "weighted", "fleiss", "conger", "pooled")
@@ -25,15 +25,7 @@ _OWN_BANDS = ("cohen", "weighted", "fleiss", "conger", "pooled")
 
 def _header(context: ReportContext, stub: str) -> list[Text]:
     raters = "Ratings per item" if context.has_slots else "Raters"
-    return [
-        stub,
-        "Items",
-        raters,
-        "Agreement (%)",
-        "Coefficient",
-        f"{context.level} CI",
-        "Interpretation",
-    ]
+    return [stub, "Items", raters, *outcome_heads(context)]
 
 
 def _row(
@@ -44,18 +36,11 @@ def _row(
     headline: Estimate | None,
     standard: float | None,
 ) -> Row:
-    band = capital((headline and sentences.band_of(headline)) or DASH)
     raters = f"{counted.n_raters:,}"
     if context.has_slots and isinstance(counted, VariableResult):
         raters = "–".join(map(str, dict.fromkeys(counted.ratings_per_item)))
-    return [
-        stub,
-        f"{counted.n_items:,}",
-        raters,
-        share(agreement.estimate if agreement else None),
-        *context.style.labelled_cells(headline, standard),
-        band,
-    ]
+    cells = outcome(context, agreement.estimate if agreement else None, headline, standard)
+    return [stub, f"{counted.n_items:,}", raters, *cells]
 
 
 def summary(context: ReportContext) -> PrintedTable:
@@ -63,7 +48,7 @@ def summary(context: ReportContext) -> PrintedTable:
         _row(context, context.label(one), one, selection.agreement(one), one.headline, one.standard)
         for one in context.compared
     ]
-    if (pooled := context.study.pooled) and pooled.is_asked_for:
+    if pooled := context.pooled:
         rows.append(_pooled_row(context, pooled))
     title = context.say("reliability.title", several=len(rows) > 1)
     note = joined(_summary_note(context)) if rows else ""
@@ -117,7 +102,7 @@ def _summary_note(context: ReportContext) -> Iterator[Text]:
             result.benchmark == "landis_koch" and not (result.primary or "").startswith(_OWN_BANDS)
             for result in defined
         )
-        cited = list(map(context.cite.narrative, sorted(sources)))
+        cited = context.cite.each(sources)
         yield say("reliability.bands", sources=cited, borrowed=is_borrowed)
     reasons: defaultdict[str, list[VariableResult]] = defaultdict(list)
     for result in results:
@@ -129,10 +114,6 @@ def _summary_note(context: ReportContext) -> Iterator[Text]:
         yield say("reliability.no_interval")
 
 
-def _has_gaps(result: VariableResult) -> bool:
-    return result.n_ratings < result.n_items * result.n_raters
-
-
 def _counted(context: ReportContext) -> Iterator[Text]:
     by_noun: defaultdict[str, list[VariableResult]] = defaultdict(list)
     for result in context.compared:
@@ -141,7 +122,7 @@ def _counted(context: ReportContext) -> Iterator[Text]:
     yield context.say(
         "reliability.only_shared" if usual == "items" else "reliability.items",
         noun=usual,
-        complete=not any(map(_has_gaps, context.compared)),
+        complete=not any(map(selection.has_gaps, context.compared)),
     )
     for noun, results in others:
         yield context.say("reliability.other_items", noun=noun, variables=_names(context, results))
@@ -178,7 +159,7 @@ def _symbols(context: ReportContext, results: list[VariableResult]) -> Markup:
         definitions.append(
             context.say("reliability.symbol", symbol=sign, name=usual, exceptions=exceptions)
         )
-    if (pooled := context.study.pooled) and pooled.is_asked_for:
+    if context.pooled:
         name = STATISTICS["pooled_kappa"].name
         definitions.append(
             context.say(
@@ -191,7 +172,7 @@ def _symbols(context: ReportContext, results: list[VariableResult]) -> Markup:
 def _gaps(context: ReportContext, defined: list[VariableResult]) -> Iterator[Text]:
     """Say what became of missing ratings, where there were any."""
     say = context.say
-    gappy = list(filter(_has_gaps, defined))
+    gappy = list(filter(selection.has_gaps, defined))
     if gappy:
         headlines = [headline for one in gappy if (headline := one.headline)]
         yield say(

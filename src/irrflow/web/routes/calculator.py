@@ -11,7 +11,8 @@ from irrflow.calculator.totals import from_totals
 from irrflow.model.errors import InputError
 from irrflow.notation import display, numbers
 from irrflow.report.figures import Axis
-from irrflow.report.sentences import confidence_label, rich_sentence, symbol
+from irrflow.report.sentences import rich_sentence
+from irrflow.report.style import confidence_label, symbol
 from irrflow.web.rendering import posted_json, render
 
 routes = Blueprint("calculator", __name__)
