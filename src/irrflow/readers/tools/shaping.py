@@ -75,17 +75,12 @@ def unanswered(
     """Empty the cells that hold the tool's own code for no answer, unless it is a category."""
     columns = {}
     for position in positions:
-        column, declared = (
-            table.columns[position],
-            options.coding(table.header[position]).categories,
-        )
-        kept = {
-            t: "" if is_no_answer(t.strip()) and t.strip() not in declared else t
-            for t in column.texts
-        }
-        columns[position] = replace(
-            column.mapped(kept.__getitem__), value_labels=column.value_labels
-        )
+        column = table.columns[position]
+        if marks := set(filter(is_no_answer, column.counts)):
+            marks -= set(options.coding(table.header[position]).categories)
+            kept = {text: "" if text.strip() in marks else text for text in column.texts}
+            emptied = column.mapped(kept.__getitem__)
+            columns[position] = replace(column, codes=emptied.codes, texts=emptied.texts)
     return with_columns(table, columns)
 
 
