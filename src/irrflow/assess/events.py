@@ -1,9 +1,9 @@
 """What timed events add to time-unit kappa: a tolerance, matched events, counts and durations."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
-from functools import reduce
+from functools import cache, reduce
 from itertools import combinations
 
 import numpy as np
@@ -14,7 +14,7 @@ from irrflow.model.estimate import Estimate
 from irrflow.model.ratings import Ratings
 from irrflow.stats import events
 from irrflow.stats.agreement import agreement
-from irrflow.stats.arrays import row_keys
+from irrflow.stats.arrays import row_keys, sums
 from irrflow.stats.events import Event
 from irrflow.stats.icc import Icc
 from irrflow.stats.kappa import cohen_kappa
@@ -55,7 +55,8 @@ def event_estimates(estimator: Estimator) -> Iterator[Estimate]:
     ):
         teams[source].append(rater)
 
-    def in_shared_time(source: int, team: Sequence[int]) -> Streams:
+    @cache
+    def in_shared_time(source: int, *team: int) -> Streams:
         shared = reduce(events.intersection, (windows[source, rater] for rater in team))
         return {
             (source, rater): events.within(streams[source, rater], shared)
@@ -65,7 +66,7 @@ def event_estimates(estimator: Estimator) -> Iterator[Estimate]:
 
     for pair in combinations(raters, 2):
         both = (
-            in_shared_time(source, pair) for source, team in teams.items() if {*pair} <= {*team}
+            in_shared_time(source, *pair) for source, team in teams.items() if {*pair} <= {*team}
         )
         recordings = [list(own.values()) for own in both if own]
         found = _matching(
@@ -76,7 +77,11 @@ def event_estimates(estimator: Estimator) -> Iterator[Estimate]:
             found += _tolerant(estimator, pair, int(min(bins + 1e-9, FARTHEST_REACH)))
         names = ratings.raters[pair[0]], ratings.raters[pair[1]]
         yield from (replace(one, pair=names) for one in found)
-    comparable = {key: own for pair in teams.items() for key, own in in_shared_time(*pair).items()}
+    comparable = {
+        key: own
+        for source, team in teams.items()
+        for key, own in in_shared_time(source, *team).items()
+    }
     yield from _totals(ratings, comparable, analysis.confidence)
 
 
@@ -170,9 +175,9 @@ def _kappa_of_states(lengths: np.ndarray, ours: np.ndarray, theirs: np.ndarray) 
     sets = np.zeros((codes.max() + 1, states.shape[1]), bool)
     sets[codes] = states
     first, second = codes.reshape(2, -1)
-    return cohen_kappa(
-        Crosstab(first, second, lengths.astype(float), len(sets)).tally, Hamming(sets)
-    ).value()
+    cells, cell = np.unique(first * len(sets) + second, return_inverse=True)
+    crosstab = Crosstab(*np.divmod(cells, len(sets)), sums(cell, lengths, len(cells)), len(sets))
+    return cohen_kappa(crosstab.tally, Hamming(sets)).value()
 
 
 def _totals(ratings: Ratings, streams: Streams, confidence: float) -> Iterator[Estimate]:

@@ -22,7 +22,6 @@ from irrflow.readers.ratings.variables import interpret
 from irrflow.readers.roles import sources
 from irrflow.readers.roles.reshape import rearranged
 from irrflow.readers.roles.sheets import rating_tables
-from irrflow.readers.segments import units
 from irrflow.readers.tools import registry
 from irrflow.settings.options import option, typed
 from irrflow.settings.reading import ReadOptions
@@ -164,11 +163,14 @@ def _loader(file_set: FileSet, lists: Lists) -> Loader:
 
 
 def _cut_into_units(file_sets: list[FileSet], options: ReadOptions) -> Intake:
+    from irrflow.readers.segments.units import unitise
+    from irrflow.readers.tools.segment_files import study_segments
+
     if options.group_by:
         cause = "Events and text spans cannot be split by a column, such as a site or a date."
         raise InputError(Problem(cause, f"Remove {option('group_by')} and {option('drift.by')}."))
-    found = registry.study_segments(file_sets)
-    variables = units.unitise(found, options)
+    found = study_segments(file_sets)
+    variables = unitise(found, options)
     design = design_of(variables[0].raters, file_sets, options)
     readings = {one.name: [replace(one, design=design)] for one in variables}
     return Intake(readings, [], found.accounts, _with_own_settings(options, list(readings)))
@@ -193,7 +195,9 @@ def _with_own_settings(options: ReadOptions, names: list[str]) -> ReadOptions:
 def variable_names(files: Mapping[str, Path], options: ReadOptions) -> list[str]:
     """Return the variables that have ratings to compare, without checking their values."""
     if registry.holds_segments(files, options):
-        return registry.read_segments(files, options).variables
+        from irrflow.readers.tools.segment_files import read_segments
+
+        return read_segments(files, options).variables
     layouts, completed = laid_out(load_tables(files, options), options)
     variables = gather(layouts, completed, Problems()).variables
     return [entries.name for entries in rated_twice(variables) or variables]

@@ -1,7 +1,7 @@
 import pytest
 from builders import segments
 
-from irrflow.readers.tools.registry import read_segments
+from irrflow.readers.tools.segment_files import read_segments
 from irrflow.settings.reading import ReadOptions
 
 

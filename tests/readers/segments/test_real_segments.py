@@ -7,7 +7,7 @@ import pytest
 from support import EXPORTS, needs_shared
 
 from irrflow.model.errors import InputError
-from irrflow.readers.tools.registry import read_segments
+from irrflow.readers.tools.segment_files import read_segments
 from irrflow.settings.reading import ReadOptions
 
 pytestmark = needs_shared

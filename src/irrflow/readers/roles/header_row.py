@@ -207,7 +207,7 @@ def _header_index(table: Table, top: _Top, options: ReadOptions) -> int | None:
     index = top.first_full_row()
     selectors = (*options.item, options.rater, *options.rater_columns, *options.variables)
     wanted = {fold(name) for name in selectors if name}
-    named = [len(wanted & set(map(fold, row))) for row in top.rows]
+    named = [len(wanted.intersection(map(fold, set(row)))) if wanted else 0 for row in top.rows]
     if top.has_two_tiers(index):
         named[index] += named[index - 1]
     if max(named) > max(named[index], 1):

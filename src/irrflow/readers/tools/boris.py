@@ -1,4 +1,8 @@
-"""BORIS projects, plain or compressed."""
+"""BORIS projects, plain or compressed.
+
+One observer's observations of different intervals of a recording all count.
+Observations of pictures without times are left out.
+"""
 
 import gzip
 import io

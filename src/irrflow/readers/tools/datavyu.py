@@ -1,4 +1,7 @@
-"""Datavyu's .opf files and its exports of cells."""
+"""Datavyu's .opf files and its exports of cells.
+
+A cell ends at its offset as written; the millisecond between adjacent cells is not filled.
+"""
 
 import re
 from collections import Counter

@@ -50,16 +50,23 @@ def with_header(table: Table) -> Table | None:
     named = _named(table.without(is_remark, "above the table"))
     if named is None:
         return None
-    files, current, after = [], "", named.header.index(_VALUE) + 1
-    for index, remark in enumerate(is_remark.tolist()):
-        row = table.row(index)
-        names = [
-            cell for cell in (row[:1] if remark else row[after:]) if cell.lower().endswith(".eaf")
-        ]
-        current = media_name(names[0].removeprefix("#")) if names else current
+    after = named.header.index(_VALUE) + 1
+    stated = zip(*map(_files, [table.columns[0], *table.columns[after:]]), strict=True)
+    files, current = [], ""
+    for remark, names in zip(is_remark.tolist(), stated, strict=True):
+        current = next(filter(None, names[:1] if remark else names[1:]), current)
         files += [] if remark else [current]
     named = replace(named, above=[[text] for text in table.columns[0].take(is_remark).cells()])
     return named.with_column(_FILE, Column.of(files)) if all(files) else named
+
+
+def _files(column: Column) -> list[str]:
+    """Return for each row the annotation file that its cell names, if it names one."""
+
+    def name(text: str) -> str:
+        return media_name(text.removeprefix("#")) if text.lower().endswith(".eaf") else ""
+
+    return column.mapped(str.strip).mapped(name).cells()
 
 
 def read(table: Table, options: ReadOptions) -> list[Export]:

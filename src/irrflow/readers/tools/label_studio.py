@@ -1,4 +1,7 @@
-"""Label Studio's JSON, JSON-min and CSV exports, as a row per annotation."""
+"""Label Studio's JSON, JSON-min and CSV exports, as a row per annotation.
+
+A tag that is answered for each of a task's images makes each image an item. Only JSON says which.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,4 +1,7 @@
-"""Spans of text in Label Studio's JSON and JSON-min exports."""
+"""Spans of text in Label Studio's JSON and JSON-min exports.
+
+Where a task shows several texts, each tag is compared only on the text that it marks.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator

@@ -1,4 +1,7 @@
-"""Mechanical Turk's batch results: a row per assignment."""
+"""Mechanical Turk's batch results: a row per assignment.
+
+Inputs that were posted in several batches are matched by their ``Input.`` columns.
+"""
 
 import re
 from collections import defaultdict

@@ -1,4 +1,8 @@
-"""REFI-QDA projects, as NVivo, MAXQDA, ATLAS.ti and QualCoder export them."""
+"""REFI-QDA projects, as NVivo, MAXQDA, ATLAS.ti and QualCoder export them.
+
+A nested code keeps its own name, and becomes ``parent > child`` only where two names clash.
+A bare .qde needs its Sources folder, unless the unit is the document.
+"""
 
 import os
 from collections import Counter, defaultdict
