@@ -2,14 +2,14 @@
 
 import hashlib
 import json
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 from itertools import groupby
 from statistics import fmean
 
 from irrflow.assess.judge import DEFAULT_STANDARD
-from irrflow.assess.reference import against_reference
+from irrflow.assess.reference import against_reference, n_units, pair_kappa
 from irrflow.model.cycle import CodeScore, Miss, Outcome, Scorecard, ScoringMethod, VariableScore
 from irrflow.model.errors import InputError, Problem, quoted
 from irrflow.model.ratings import OUTSIDE, Ratings
@@ -24,7 +24,6 @@ _STATISTICS = {
     "tolerance": "agreement_within_tolerance",
     "icc": "icc_2_1",
 }
-_KAPPAS = {"nominal": "cohen_kappa", "ordinal": "weighted_kappa_quadratic"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,12 +88,13 @@ def _answers(ratings: Ratings, rater: str) -> dict[int, float]:
     return dict(zip(ratings.item[own].tolist(), ratings.value[own].tolist(), strict=True))
 
 
-def _key(ratings: Ratings) -> dict[int, float]:
-    return _answers(ratings, ratings.raters_in("key")[0])
+def _labels(ratings: Ratings, rater: str) -> dict[int, str]:
+    label = cache(ratings.label)
+    return {item: label(value) for item, value in _answers(ratings, rater).items()}
 
 
-def _weight(ratings: Ratings, item: int) -> int:
-    return 1 if ratings.weight is None else round(ratings.weight[item])
+def _master(ratings: Ratings) -> str:
+    return ratings.raters_in("key")[0]
 
 
 def has_enough(variables: Sequence[Ratings], rules: Rules) -> bool:
@@ -103,12 +103,8 @@ def has_enough(variables: Sequence[Ratings], rules: Rules) -> bool:
 
 def answered(ratings: Ratings, coder: str) -> dict[str, tuple[str, str]]:
     """Return the key's answer and the trainee's, for each item that has both."""
-    key, given = _key(ratings), _answers(ratings, coder)
-    return {
-        ratings.items[item]: (ratings.label(value), ratings.label(given[item]))
-        for item, value in key.items()
-        if item in given
-    }
+    key, given = _labels(ratings, _master(ratings)), _labels(ratings, coder)
+    return {ratings.items[item]: (key[item], given[item]) for item in key if item in given}
 
 
 def _size(ratings: Ratings) -> tuple[int, str]:
@@ -116,32 +112,31 @@ def _size(ratings: Ratings) -> tuple[int, str]:
 
     The minimum is one of items, so those count too that the key's answers rule out for a follow-up.
     """
-    key = _key(ratings)
     if ratings.cluster is None or not ratings.unit or ratings.unit.name not in ("bin", "character"):
-        n_ruled_out = ratings.ruled_out(ratings.raters.index(ratings.raters_in("key")[0])).sum()
-        return sum(_weight(ratings, item) for item in key) + int(n_ruled_out), "item"
+        n_ruled_out = ratings.ruled_out(ratings.raters.index(_master(ratings))).sum()
+        return n_units(ratings, ratings.item[ratings.given_by("key")]) + int(n_ruled_out), "item"
+    key = _answers(ratings, _master(ratings))
     states = ((int(ratings.cluster[item]), key[item]) for item in sorted(key))
     return sum(1 for _ in groupby(states)), "segment"
 
 
 def _fingerprint(ratings: Ratings, coder: str) -> str:
     """Runs of bins are summed by recording, since other trainees' events would cut them differently."""
-    answers: Counter[tuple[str, ...]] = Counter()
-    given = _answers(ratings, coder)
-    for item, value in _key(ratings).items():
-        name = (
-            ratings.items[item]
-            if ratings.cluster is None or not ratings.sources
-            else ratings.sources[ratings.cluster[item]]
-        )
-        labels = (ratings.label(value), ratings.label(given[item]) if item in given else "")
-        answers[ratings.name.casefold(), name, *map(str.casefold, labels)] += _weight(ratings, item)
+    key, given = _labels(ratings, _master(ratings)), _labels(ratings, coder)
+    names = ratings.items
+    if ratings.sources and ratings.cluster is not None:
+        names = [ratings.sources[at] for at in ratings.cluster.tolist()]
+    weights = [1] * len(names) if ratings.weight is None else ratings.weight.tolist()
+    variable, answers = ratings.name.casefold(), dict[tuple[str, ...], int]()
+    for item, label in key.items():
+        row = variable, names[item], label.casefold(), given.get(item, "").casefold()
+        answers[row] = answers.get(row, 0) + round(weights[item])
     return hashlib.sha256(json.dumps(sorted(answers.items())).encode()).hexdigest()
 
 
 def _statistic(ratings: Ratings, test: Test) -> str:
     measure = test.measure or ("kappa" if ratings.categories else "icc")
-    kappa = "pooled_kappa" if ratings.codes else _KAPPAS.get(ratings.level)
+    kappa = pair_kappa(ratings)
     statistic = kappa if measure == "kappa" else _STATISTICS[measure]
     if statistic is None or (ratings.level == "nominal" and measure in ("icc", "tolerance")):
         mend = "Choose kappa or exact for categories, and icc or tolerance for scores."
@@ -173,9 +168,9 @@ def _variable(ratings: Ratings, coder: str, rules: Rules) -> VariableScore:
         else 0.0
     )
     pass_mark = default if test.mark is None else test.mark
-    key, given = _key(ratings), _answers(ratings, coder)
+    key, given = _answers(ratings, _master(ratings)), _answers(ratings, coder)
     analysis = Analysis(confidence=rules.confidence, tolerance=test.tolerance)
-    compared = against_reference(ratings, coder, ratings.raters_in("key")[0], analysis, statistic)
+    compared = against_reference(ratings, coder, _master(ratings), analysis, statistic)
     found, skipped = compared.headline, compared.n_skipped
     verdict: Outcome = "incomplete"
     if not given:

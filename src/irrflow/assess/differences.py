@@ -10,6 +10,7 @@ import numpy as np
 from irrflow.assess.estimator import Estimator
 from irrflow.model.estimate import Estimate
 from irrflow.model.facets import Difference
+from irrflow.model.ids import BETWEEN, joined, parts_of
 from irrflow.model.ratings import Bools, Ints, Ratings
 from irrflow.settings.analysis import Analysis
 from irrflow.stats.arrays import members
@@ -90,15 +91,14 @@ def _units(ratings: Ratings, without: Sequence[str] = ()) -> Ints:
     if ratings.cluster is not None:
         ids = ratings.participants
         return _ranks(ids)[ratings.cluster] if len(ids) else ratings.cluster
-    if ratings.group is None or not without or " / " not in ratings.items[0]:
+    if ratings.group is None or not without or BETWEEN not in ratings.items[0]:
         return _ranks(ratings.items)
     group = np.zeros(len(ratings.items), np.intp)
     group[ratings.item] = ratings.group
-    pieces = [item.split(" / ") for item in ratings.items]
+    pieces, rated = list(map(parts_of, ratings.items)), np.unique(ratings.item).tolist()
     for place in range(min(map(len, pieces))):
-        rated = np.unique(ratings.item).tolist()
         if all(pieces[item][place].casefold() == without[group[item]].casefold() for item in rated):
-            return _ranks([" / ".join(own[:place] + own[place + 1 :]) for own in pieces])
+            return _ranks([joined(own[:place] + own[place + 1 :]) for own in pieces])
     return _ranks(ratings.items)
 
 

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import reduce
+from functools import cache, reduce
 from math import isnan
 
 import numpy as np
@@ -159,14 +159,19 @@ def of_settled(
     total: defaultdict[str, float] = defaultdict(float)
     count: defaultdict[str, float] = defaultdict(float)
     unsettled = set()
-    for item in values[derivation.parts[0].variable]:
-        if any(item not in values[part.variable] for part in derivation.parts):
-            continue
+
+    @cache
+    def added(labels: tuple[str, ...]) -> float:
+        return sum(map(_score, labels, derivation.parts))
+
+    columns = [values[part.variable] for part in derivation.parts]
+    whole = set(columns[0]).intersection(*columns[1:])
+    for item in filter(whole.__contains__, columns[0]):
         holder = participant_of[item] if derivation.per else item
-        labels = [values[part.variable][item] for part in derivation.parts]
+        labels = tuple(column[item] for column in columns)
         if None in labels:
             unsettled.add(holder)
-        elif not isnan(own := sum(map(_score, map(str, labels), derivation.parts))):
+        elif not isnan(own := added(labels)):
             weight = weights[item] if weights else 1.0
             total[holder] += weight * own
             count[holder] += weight * len(labels)

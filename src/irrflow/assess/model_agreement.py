@@ -9,7 +9,7 @@ import numpy as np
 
 from irrflow.assess.estimator import CROSSED_SHARE
 from irrflow.assess.findings import FEWEST_ITEMS
-from irrflow.assess.reference import as_wrong, category_members
+from irrflow.assess.reference import as_wrong, category_members, pair_kappa
 from irrflow.model.estimate import Estimate
 from irrflow.model.facets import Difference
 from irrflow.model.ratings import Bools, Floats, Ints, Ratings
@@ -27,12 +27,9 @@ MOST_PEOPLE_PAIRED = 10
 
 
 def pair_statistic(ratings: Ratings, analysis: Analysis) -> str:
-    if ratings.codes:
-        return "pooled_kappa"
-    if analysis.weights:
+    if analysis.weights and not ratings.codes:
         return "weighted_kappa_custom"
-    kappas = {"nominal": "cohen_kappa", "ordinal": "weighted_kappa_quadratic"}
-    return kappas.get(ratings.level, "icc_2_1")
+    return pair_kappa(ratings) or "icc_2_1"
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,13 +13,14 @@ from irrflow.assess.reference import (
     against_reference,
     category_members,
     is_scale,
+    n_units,
     on_items,
     rows_by_group,
     scale_points,
 )
 from irrflow.model.estimate import Estimate
 from irrflow.model.facets import Difference
-from irrflow.model.ratings import Floats, Ints, Ratings
+from irrflow.model.ratings import Floats, Ratings
 from irrflow.model.validation import AnnotatorTest, Criterion, InGroup, LeftOut, ModelResult
 from irrflow.settings.analysis import Analysis
 from irrflow.stats import annotator_test
@@ -72,18 +73,18 @@ def _model(
     skipped = np.setdiff1d(np.union1d(people.item, reference.item), answers.item)
     skipped = skipped[~runs.ruled_out(runs.raters.index(name))[skipped]]
     people, reference = on_items(people, answers.item), on_items(reference, answers.item)
-    n_outside, n_answers = _count(runs, runs.item[runs.outside]), _count(runs, runs.item)
+    n_outside, n_answers = n_units(runs, runs.item[runs.outside]), n_units(runs, runs.item)
     result = ModelResult(
         model=name,
-        n_items=_count(runs, np.union1d(people.item, reference.item)),
+        n_items=n_units(runs, np.union1d(people.item, reference.item)),
         estimates=(Estimate("outside_codebook", n_outside / n_answers, n_items=n_answers),),
         primary=pair_statistic(runs, analysis),
         criterion=None,
-        n_coded=_count(runs, answers.item),
+        n_coded=n_units(runs, answers.item),
         n_runs=1 if runs.occasion is None else int(np.count_nonzero(np.bincount(runs.occasion))),
         n_answers=n_answers,
         n_outside=n_outside,
-        n_skipped=_count(runs, skipped),
+        n_skipped=n_units(runs, skipped),
     )
     if not result.n_items:
         return result
@@ -132,10 +133,6 @@ def _in_groups(people: Ratings, runs: Ratings, analysis: Analysis) -> tuple[InGr
     ]
     found = ((name, tuple(Contest(own, [runs], analysis).overall())) for name, own in parts)
     return tuple(InGroup(name, estimates[0].n_items, estimates) for name, estimates in found)
-
-
-def _count(ratings: Ratings, items: Ints) -> int:
-    return len(items) if ratings.weight is None else round(ratings.weight[items].sum())
 
 
 def _criterion(people: Ratings, reference: Ratings) -> tuple[Criterion, Ratings]:
@@ -233,7 +230,7 @@ def _likely(people: Ratings, values: Floats) -> list[float]:
 def _shares(people: Ratings, answers: Ratings, confidence: float) -> Iterator[Estimate]:
     """Yield each category's share by the model, by the people, and corrected."""
     items, item, size = np.unique(people.item, return_inverse=True, return_counts=True)
-    holds, n_corpus = category_members(people), _count(answers, answers.item)
+    holds, n_corpus = category_members(people), n_units(answers, answers.item)
     weight = np.ones(len(people.items)) if people.weight is None else people.weight
     sample = ItemSample(weight[items], None if people.cluster is None else people.cluster[items])
     answer = np.zeros(len(people.items), np.intp)

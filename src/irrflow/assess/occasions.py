@@ -10,7 +10,6 @@ from irrflow.model.design import Design
 from irrflow.model.estimate import Estimate
 from irrflow.model.facets import IntraRater, OccasionResult
 from irrflow.model.ratings import Ratings
-from irrflow.notation.statistics import icc_id
 from irrflow.settings.analysis import Analysis
 from irrflow.stats.arrays import members
 from irrflow.stats.repeatability import within_rater
@@ -84,8 +83,7 @@ def _with_outside(ratings: Ratings, analysis: Analysis) -> tuple[Ratings, Analys
 
 def _leading(part: Estimator) -> str:
     """The user's choice holds within a rater too, where it fits this many occasions."""
-    analysis = part.analysis
-    wanted = analysis.coefficient or (analysis.icc_form and icc_id(analysis.icc_form))
+    wanted = part.analysis.wanted
     return wanted if wanted and wanted in part.offered else part.by_design()
 
 

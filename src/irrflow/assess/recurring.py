@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from irrflow.model.estimate import Finding
+from irrflow.model.ids import BETWEEN, parts_of
 from irrflow.model.ratings import Ints, Ratings
 
 TOPIC = "recurring_ids"
@@ -16,9 +17,9 @@ ALIKE, STANDARD_ERRORS = 0.4, 3
 
 def alike_items(ratings: Ratings) -> Iterator[Finding]:
     """Find items whose ids differ in one piece, and which each rater rates much the same."""
-    if ratings.cluster is not None or ratings.unit or " / " not in ratings.items[0]:
+    if ratings.cluster is not None or ratings.unit or BETWEEN not in ratings.items[0]:
         return
-    pieces = [item.split(" / ") for item in ratings.items]
+    pieces = list(map(parts_of, ratings.items))
     for place in range(min(map(len, pieces))):
         if not 1 < len({own[place] for own in pieces}) <= MOST_SESSIONS:
             continue

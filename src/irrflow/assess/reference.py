@@ -9,7 +9,6 @@ from irrflow.assess.estimator import MOST_PAIRED_RATERS, Estimator
 from irrflow.model.estimate import Estimate
 from irrflow.model.ratings import OUTSIDE, Bools, Floats, Ints, Ratings
 from irrflow.model.validation import AgainstReference, CategoryCount, InGroup, Mistake
-from irrflow.notation.statistics import icc_id
 from irrflow.settings.analysis import Analysis
 from irrflow.stats import accuracy, concordance
 from irrflow.stats.arrays import members, sums
@@ -39,6 +38,17 @@ def each_against_reference(ratings: Ratings, analysis: Analysis) -> tuple[Agains
         for rater in raters
         if len(rows_of[rater])
     )
+
+
+def n_units(ratings: Ratings, items: Ints) -> int:
+    """Count the items or, where each is a run of bins or characters, those."""
+    return len(items) if ratings.weight is None else round(ratings.weight[items].sum())
+
+
+def pair_kappa(ratings: Ratings) -> str | None:
+    """Return the usual kappa of two raters. Scores have none."""
+    kappas = {"nominal": "cohen_kappa", "ordinal": "weighted_kappa_quadratic"}
+    return "pooled_kappa" if ratings.codes else kappas.get(ratings.level)
 
 
 def on_items(ratings: Ratings, items: Ints) -> Ratings:
@@ -165,7 +175,7 @@ def _pair(ratings: Ratings, rater: str, reference: str) -> tuple[Ratings, int]:
         raters=(rater, reference),
         rater=np.tile(np.arange(2), len(left)),
     )
-    return pair, len(skipped) if both.weight is None else round(both.weight[skipped].sum())
+    return pair, n_units(both, skipped)
 
 
 def _panel(pair: Ratings, n_categories: int = 0) -> Panel:
@@ -178,8 +188,7 @@ def _in_scale_points(panel: Panel, pair: Ratings) -> Panel:
 
 def _primary(estimator: Estimator) -> str:
     """The study's own choice holds where it fits a pair. The mean of rater and reference is no score."""
-    analysis = estimator.analysis
-    wanted = analysis.coefficient or (analysis.icc_form and icc_id(analysis.icc_form))
+    wanted = estimator.analysis.wanted
     if wanted and wanted in estimator.offered and not wanted.endswith("_k"):
         return wanted
     return estimator.by_design()

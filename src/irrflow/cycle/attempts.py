@@ -17,7 +17,7 @@ from irrflow.cycle.roster import on_record, terms
 from irrflow.cycle.training import ALIKE, likeness
 from irrflow.model.cycle import RECORD_FORMAT, Attempt, Scorecard, Standing
 from irrflow.model.errors import InputError, Problem, listed, quoted
-from irrflow.model.ratings import Ratings
+from irrflow.model.ratings import Bools, Ratings
 from irrflow.notation.numbers import counted
 from irrflow.report import certification as pages
 from irrflow.report.filenames import personal_names
@@ -88,13 +88,18 @@ def _fresh(scored: Scored, earlier: Sequence[Attempt], config: Config) -> tuple[
         ids, place = ratings.sampled
         was_shown = np.array([item in shown for item in ids], bool)
         is_shown = was_shown[place]
-        all_shown |= {ids[at] for at in place[is_shown & ratings.given_by("key")].tolist()}
+        all_shown |= _ids(ratings, is_shown & ratings.given_by("key"))
         rest = ratings.take(~is_shown)
         if (blank := rest.inapplicable) is not None:
             rest = replace(rest, inapplicable=blank[~was_shown[blank[:, 0]]])
         fresh.append((rest, has_passed and not rest.given_by("key").any()))
     needed = [ratings for ratings, is_spent in fresh if not is_spent]
     return needed or [ratings for ratings, _ in fresh], len(all_shown)
+
+
+def _ids(ratings: Ratings, rows: Bools) -> set[str]:
+    ids, place = ratings.sampled
+    return set(map(ids.__getitem__, place[rows].tolist()))
 
 
 def _is_on_the_same_items(attempt: Attempt, scored: Scored, config: Config) -> bool:
@@ -133,9 +138,7 @@ def _attempt(scored: Scored, fresh: Sequence[Ratings], card: Scorecard, n_shown:
         card = certify.score(fresh, card.coder, scored.rules)
         scores = (replace(one, fingerprint=whole[one.name]) for one in card.variables)
         card = replace(card, variables=tuple(scores))
-    items = {
-        one.sampled[0][at] for one in fresh for at in one.sampled[1][one.given_by("key")].tolist()
-    }
+    items = {item for one in fresh for item in _ids(one, one.given_by("key"))}
     answers = {one.name: certify.answered(one, card.coder) for one in fresh if not one.sources}
     return Attempt(
         RECORD_FORMAT,

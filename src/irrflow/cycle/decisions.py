@@ -141,8 +141,9 @@ def _is_in_old_terms(
             for codes in sets
         ]
 
-    now = keys(cases.get(row.item, NO_RATINGS).shown)
-    as_seen, as_recoded = keys(row.seen), keys(row.seen, recode=True)
+    if (shown := cases.get(row.item, NO_RATINGS).shown) == row.seen:
+        return False
+    now, as_seen, as_recoded = keys(shown), keys(row.seen), keys(row.seen, recode=True)
     if now in (as_seen, as_recoded):
         return now != as_seen
     in_any_order = Counter(as_seen), Counter(as_recoded)

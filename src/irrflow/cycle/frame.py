@@ -10,7 +10,7 @@ import numpy as np
 
 from irrflow.cycle import sheet_files
 from irrflow.cycle.codebook import spelled
-from irrflow.cycle.item_list import Listed, as_list, id_parts, read_items
+from irrflow.cycle.item_list import Listed, as_list, id_parts, read_answers, read_items
 from irrflow.cycle.keys import has_variable
 from irrflow.cycle.roster import on_record
 from irrflow.cycle.training import training_items
@@ -119,7 +119,7 @@ class Frame:
         listed = read_items(lists, options.updated(where={**options.where, **where}), own)
         gone = self._filtered_out_of_exports(rated)
         return {
-            item: Listed(other.cells | about.cells, other.ratings | about.ratings, about.varying)
+            item: Listed(other.cells | about.cells, other.coders | about.coders, about.varying)
             for item, about in listed.items()
             for other in [rated.get(item, about)]
             if item not in gone
@@ -137,14 +137,14 @@ class Frame:
         every = read_items(self.exports, options.updated(**of_raters))
         return every.keys() - kept
 
-    def _training(self, found: Mapping[str, Listed]) -> frozenset[str]:
+    @cached_property
+    def _answers(self) -> dict[tuple[str, str], dict[str, str]]:
+        return read_answers(self.exports, self.options)
+
+    def _training(self, found: Collection[str]) -> frozenset[str]:
         def given(coder: str, variable: str) -> dict[str, str]:
-            return {
-                item: cell
-                for item, about in found.items()
-                for (rater, name), cell in about.ratings.items()
-                if fold(name) == fold(variable) and label_key(rater) == label_key(coder)
-            }
+            own = self._answers.get((label_key(coder), fold(variable)), {})
+            return {item: answer for item, answer in own.items() if item in found}
 
         attempts = on_record(self.study, self.config)
         digests = [
@@ -169,7 +169,7 @@ class Frame:
             options = _as_far_as_it_goes(self.for_lists, self.options, table)
             kept = passes(table, *(self._spelled(own) for own in (options.where, options.exclude)))
             gone |= {item for item, is_kept in zip(unseen, kept, strict=True) if not is_kept}
-        return gone | self._training(dict.fromkeys(ids, Listed()) | rated)
+        return gone | self._training({*ids, *rated})
 
     def _spelled(self, conditions: Conditions) -> dict[str, list[str]]:
         return {

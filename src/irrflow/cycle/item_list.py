@@ -1,39 +1,45 @@
 """A study's items, from a list or from the first coders' exports."""
 
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache
-from itertools import combinations
+from functools import cache, partial
+from itertools import combinations, compress
 
+import numpy as np
+
+from irrflow.cycle.codebook import coder_called
 from irrflow.model.errors import Choice, InputError, listed, quoted
-from irrflow.readers.formats.labels import label_key
+from irrflow.model.ids import BETWEEN, parts_of
+from irrflow.model.ratings import Bools
+from irrflow.readers.formats.labels import fold, label_key
 from irrflow.readers.formats.table import Column, Table
 from irrflow.readers.ratings import item_ids
 from irrflow.readers.roles import vocabulary
 from irrflow.readers.roles.columns import question
 from irrflow.readers.roles.filters import filtered
-from irrflow.readers.roles.layout import Layout, Slot
+from irrflow.readers.roles.layout import Layout
 from irrflow.settings.options import option
 from irrflow.settings.reading import ReadOptions
 
 FIRST_CODER = "coder"
-_BETWEEN, _WITHIN = " / ", " // "
 
 
 @dataclass(slots=True)
 class Listed:
-    """An item's cells in the columns that were asked for, and its ratings by rater and variable.
+    """An item's cells in the columns that were asked for, and those who rated it.
 
     In the ``varying`` columns its rows differ, and the first is kept.
     """
 
     cells: dict[str, str] = field(default_factory=dict)
-    ratings: dict[tuple[str, str], str] = field(default_factory=dict)
+    coders: set[str] = field(default_factory=set)
     varying: tuple[str, ...] = ()
 
-    @property
-    def coders(self) -> set[str]:
-        return {coder for coder, _ in self.ratings}
+    def describe(self, column: str, cell: str) -> None:
+        kept = self.cells[column] = self.cells.get(column) or cell
+        if cell not in ("", kept) and label_key(cell) != label_key(kept):
+            self.varying = tuple({*self.varying, column})
 
     def stratum(self, column: str) -> str:
         return label_key(
@@ -58,13 +64,41 @@ def read_items(
         if name != FIRST_CODER and not any(name in one.table for one in layouts):
             layouts[0].table.positions([name])
 
-    @cache
-    def blank(variable: str) -> str:
-        """Among x marks, an empty cell is a rating too."""
-        coding = options.coding(variable)
-        return (coding.blank or "") if coding.counts_blanks else ""
+    items: defaultdict[str, Listed] = defaultdict(Listed)
+    blank = cache(partial(_blank, options))
+    for layout, ids in _by_item(layouts, options):
+        abouts = [items[item] for item in ids]
+        for name in (name for name in columns if name in layout.table):
+            for about, cell in zip(abouts, layout.table[name].cells(), strict=True):
+                about.describe(name, cell)
+        for rater, rated in _rated_rows(layout, blank).items():
+            coders = _coders(layout, rater, options)
+            for about, coder in compress(zip(abouts, coders, strict=True), rated.tolist()):
+                if coder:
+                    about.coders.add(coder)
+    return dict(items)
 
-    items: dict[str, Listed] = {}
+
+def read_answers(
+    layouts: Sequence[Layout], options: ReadOptions
+) -> dict[tuple[str, str], dict[str, str]]:
+    """Return what was typed for each item, by the coder's ``label_key`` and the folded variable."""
+    found: defaultdict[tuple[str, str], dict[str, str]] = defaultdict(dict)
+    whose = cache(lambda coder, variable: (label_key(coder), fold(variable)))
+    blank = cache(partial(_blank, options))
+    for layout, ids in _by_item(layouts, options):
+        for slot in layout.slots:
+            coders = _coders(layout, slot.rater, options)
+            variables = _column(layout, slot.variable, layout.variable).cells()
+            cells = layout.table.columns[slot.column].cells()
+            for item, coder, variable, cell in zip(ids, coders, variables, cells, strict=True):
+                if answer := cell or blank(variable):
+                    found[whose(coder, variable)][item] = answer
+    return found
+
+
+def _by_item(layouts: Sequence[Layout], options: ReadOptions) -> Iterator[tuple[Layout, list[str]]]:
+    """Yield the rows that count, and their ids. Headers that name an item split their table."""
     for layout in layouts:
         if not layout.item and not any(slot.item for slot in layout.slots):
             raise _needs_ids(layout.table)
@@ -72,41 +106,42 @@ def read_items(
         layout = replace(
             layout, table=table.take(table.cells_filled(layout.item) == len(layout.item))
         )
-        found, table = item_ids.item_ids(layout, [layout], options), layout.table
-        row_ids = found.cells() if found else [""] * len(table)
-        cells = {name: table[name].cells() for name in columns if name in table}
-        slots: Sequence[Slot | None] = layout.slots
-        for slot in slots or [None]:
-            part = slot.item if slot else None
-            ids = [_BETWEEN.join(filter(None, (one, part))) for one in row_ids] if part else row_ids
-            for row, (item, coder, variable, cell) in enumerate(
-                zip(ids, *_rated(layout, slot), strict=True)
-            ):
-                about = items.get(item) or items.setdefault(item, Listed())
-                for name, own in cells.items():
-                    kept = about.cells[name] = about.cells.get(name) or own[row]
-                    if own[row] not in ("", kept) and label_key(own[row]) != label_key(kept):
-                        about.varying = tuple({*about.varying, name})
-                if coder and (cell := cell or blank(variable)):
-                    about.ratings[options.rater_names.get(coder, coder), variable] = cell
-    return items
+        found = item_ids.item_ids(layout, [layout], options)
+        of_rows = found.cells() if found else [""] * len(layout.table)
+        slots = defaultdict(list)
+        for slot in layout.slots:
+            slots[slot.item].append(slot)
+        for part, own in slots.items() or [(None, [])]:
+            ids = [BETWEEN.join(filter(None, (one, part))) for one in of_rows] if part else of_rows
+            yield replace(layout, slots=own), ids
 
 
-def _rated(layout: Layout, slot: Slot | None) -> tuple[list[str], list[str], list[str]]:
-    """Return each row's rater, variable and rating. A list holds no more than the rater."""
+def _rated_rows(layout: Layout, blank: Callable[[str], str]) -> dict[str | None, Bools]:
+    """Return where there are ratings, by the rater that headers name. A list's rows all count."""
+    found: dict[str | None, Bools] = {}
+    for slot in layout.slots:
+        variables = _column(layout, slot.variable, layout.variable)
+        counts_blanks = variables.test(lambda name: blank(name.strip()))
+        rated = layout.table.columns[slot.column].filled | counts_blanks
+        found[slot.rater] = rated | found.get(slot.rater, False)
+    return found or {None: np.ones(len(layout.table), bool)}
 
-    def texts(fixed: str | None, position: int | None) -> list[str]:
-        if fixed or position is None:
-            return [fixed or ""] * len(layout.table)
-        return layout.table.columns[position].cells()
 
-    if slot is None:
-        return texts(None, layout.rater), texts(None, None), texts(None, layout.rater)
-    return (
-        texts(slot.rater, layout.rater),
-        texts(slot.variable, layout.variable),
-        texts(None, slot.column),
-    )
+def _blank(options: ReadOptions, variable: str) -> str:
+    """Among x marks, an empty cell is a rating too."""
+    coding = options.coding(variable)
+    return (coding.blank or "") if coding.counts_blanks else ""
+
+
+def _coders(layout: Layout, rater: str | None, options: ReadOptions) -> list[str]:
+    column = _column(layout, rater, layout.rater)
+    return column.mapped(lambda name: coder_called(name, options)).cells()
+
+
+def _column(layout: Layout, fixed: str | None, position: int | None) -> Column:
+    if fixed or position is None:
+        return Column.constant(fixed or "", len(layout.table))
+    return layout.table.columns[position]
 
 
 def _needs_ids(table: Table) -> InputError:
@@ -148,11 +183,7 @@ def _are_all_needed(table: Table, positions: list[int]) -> bool:
 
 def id_parts(ids: Sequence[str], columns: Sequence[str]) -> dict[str, Column]:
     """Take whole ids apart again. The result is empty unless each has a part for each column."""
-    parts = [one.split(_BETWEEN) if len(columns) > 1 else [one] for one in ids]
+    parts = [parts_of(one) if len(columns) > 1 else [one] for one in ids]
     if any(len(own) != len(columns) and own != [""] for own in parts):
         return {}
-    undo = _WITHIN if len(columns) > 1 else _BETWEEN
-    return {
-        name: Column.of(own[at % len(own)].replace(undo, _BETWEEN) for own in parts)
-        for at, name in enumerate(columns)
-    }
+    return {name: Column.of(own[at % len(own)] for own in parts) for at, name in enumerate(columns)}

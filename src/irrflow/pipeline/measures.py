@@ -10,6 +10,7 @@ from irrflow.assess.measures import opposed_parts, over_variables, per_participa
 from irrflow.model.errors import InputError, Problem, Problems, closest, listed, quoted
 from irrflow.model.estimate import Finding
 from irrflow.model.facets import Derivation, MeasurePart
+from irrflow.model.ids import parts_of
 from irrflow.model.ratings import Ints, Ratings
 from irrflow.notation.numbers import plain
 from irrflow.readers.formats import numerals
@@ -226,7 +227,7 @@ def _participants(
     columns = list(map(label_key, options.item))
     if label_key(per) in columns:
         place = columns.index(label_key(per))
-        ids = [item.split(" / ")[place].replace(" // ", " / ") for item in ratings.items]
+        ids = [parts_of(item)[place] for item in ratings.items]
         names, of_item = np.unique(ids, return_inverse=True)
         return names.tolist(), of_item
     raise _refusal(

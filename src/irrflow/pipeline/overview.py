@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from irrflow.assess.facets import compared
+from irrflow.assess.reference import n_units
 from irrflow.model.errors import listed
 from irrflow.model.estimate import Level
 from irrflow.model.ratings import Ratings
@@ -21,9 +22,8 @@ class Overview:
     values: str
 
 
-def _n_twice(ratings: Ratings) -> float:
-    twice = np.bincount(ratings.item, minlength=len(ratings.items)) > 1
-    return float(twice.sum() if ratings.weight is None else ratings.weight[twice].sum())
+def _n_twice(ratings: Ratings) -> int:
+    return n_units(ratings, np.flatnonzero(np.bincount(ratings.item) > 1))
 
 
 def overview(ratings: Ratings) -> Overview:
@@ -34,7 +34,7 @@ def overview(ratings: Ratings) -> Overview:
     return Overview(
         "multi" if ratings.codes else ratings.level,
         ratings.unit.name if ratings.unit else "item",
-        round(n_twice),
+        n_twice,
         listed(ratings.codes or ratings.categories)
         or (f"{plain(scores.min())} to {plain(scores.max())}" if scores.size else ""),
     )

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, BeforeValidator
 
 from irrflow.notation.bands import BenchmarkName
-from irrflow.notation.statistics import standard_icc_form
+from irrflow.notation.statistics import icc_id, standard_icc_form
 from irrflow.settings.fields import Group, Settings, Word, setting
 from irrflow.settings.models import ModelTesting
 
@@ -57,6 +57,11 @@ class Weighting(Settings):
 
 class Analysis(Weighting, Inference, Estimation):
     """All that the estimates of one variable depend on."""
+
+    @property
+    def wanted(self) -> str | None:
+        """The statistic that the user chose to lead with."""
+        return self.coefficient or (self.icc_form and icc_id(self.icc_form))
 
 
 class Criteria(Settings):
