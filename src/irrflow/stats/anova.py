@@ -1,4 +1,9 @@
-"""Mean squares of items, raters and error. With gaps they are Henderson's (1953) method III."""
+"""Mean squares of items, raters and error. With gaps they are Henderson's (1953) method III.
+
+With L ratings of n items by k raters, in C sets that share no item or rater, the degrees of freedom
+are n − C, k − C and L − n − k + C. In the intervals, (L − k)/(n − C) stands for k, and
+(L − n)/(k − C) for n.
+"""
 
 from dataclasses import dataclass
 from typing import TYPE_CHECKING

@@ -1,4 +1,9 @@
-"""Each rater against the others on the same items (see docs/flags.md)."""
+"""Each rater against the others on the same items (see docs/flags.md).
+
+D_i is a rater's value minus the others' mean on item i, and z = (|ΣD_i| − c) / √V, with a continuity
+correction c for codes and steps. V is the largest of ΣD_i², that sum averaged over each item's
+raters, and the sum of squared cluster totals. Up to 50 disputed items, p for codes and steps is exact.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

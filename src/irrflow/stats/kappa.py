@@ -1,7 +1,11 @@
 """The kappa family as one formula, 1 − Do/De, varied by metric and chance model.
 
 Cohen (1960, 1968), Fleiss (1971), Conger (1980), Brennan and Prediger (1981), Gwet (2008)
-and Krippendorff's alpha. docs/statistics.md derives the influence terms.
+and Krippendorff's alpha.
+
+Item i has r_i ratings and mean disagreement d_i between them. Do is the mean of w_i·d_i, and the
+coefficient is 1 − f·Do/De. For alpha, w_i = r_i / mean(r) and f = 1 − 1/Σr; otherwise both are 1
+(Gwet, 2014). The item's influence is f·w_i·(d_i − Do − e_i·Do/De) / De, where e_i is its effect on De.
 """
 
 from dataclasses import dataclass, replace

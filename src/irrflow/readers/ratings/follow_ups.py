@@ -8,6 +8,7 @@ from irrflow.model.errors import quoted
 from irrflow.model.estimate import Finding
 from irrflow.model.ratings import Ints, Ratings
 from irrflow.readers.ratings.complaints import all_quoted, finding
+from irrflow.settings.options import config_key
 
 FEWEST_RATINGS = 10
 MOST_ANSWERS_TO_A_FILTER = 3
@@ -49,5 +50,5 @@ def _finding(label: str, parent: Ratings, answer: str) -> Finding:
         f"This is {quoted(label)} exactly where the same rater gave {quoted(parent.name)} the answer "
         f"{quoted(answer)}, so that agreement counts here once more. If it is a follow-up, say "
         f"that it applies only if {quoted(parent.name)} is {all_quoted(others)} "
-        "(the setting 'only_if')."
+        f"({config_key('only_if')})."
     )
