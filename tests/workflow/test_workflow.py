@@ -74,7 +74,7 @@ def test_an_edited_export_reruns_everything_even_with_an_old_time_stamp(study):
     [
         ("tolerance: 10", "tolerance: 5", {"estimate": 1, "flag": 1}),
         ("level: ordinal", "level: ordinal\n    standard: .8", {"flag": 1}),
-        ("seed: 1", "seed: 2", {"subset": 1, "flag": 3}),
+        ("seed: 1", "seed: 2", {"subset": 1, "flag": 1}),
         ("raters: coders", "raters: observers", {}),
     ],
 )

@@ -1,12 +1,9 @@
 rule report:
     """Build the manuscript once, and write it as PDF and for Word, with the lab's report."""
     input:
-        findings=expand(rules.flag.output.findings, variable=STUDY.names),
+        findings=rules.flag.output.findings,
         ratings=rules.ingest.output.ratings,
         ids=rules.ingest.output.ids,
-        sources=rules.ingest.output.sources,
-        names=rules.ingest.output.names,
-        check=rules.subset.output.check,
         settlement=[rules.settle.output.settlement] if STUDY.settles else [],
     output:
         html="results/report.html",
@@ -20,7 +17,6 @@ rule report:
     params:
         settings=lambda _: STUDY.reporting,
         analyses=lambda _: list(STUDY.analysis.values()),
-        roster=lambda _: STUDY.roster,
         templates=STUDY.templates,
         code=STUDY.code,
     log:

@@ -10,8 +10,8 @@ from pathlib import Path
 from irrflow import storage
 from irrflow.model.errors import Problem
 
-# Reading, the subset and the report; then each variable is estimated and flagged.
-FIXED_STEPS, STEPS_PER_VARIABLE = 3, 2
+# Reading, the subset, the flags and the report; and each variable is estimated.
+FIXED_STEPS, STEPS_PER_VARIABLE = 4, 1
 
 
 @dataclass(frozen=True, slots=True)

@@ -68,13 +68,18 @@ def estimate(inputs: Any, params: Any, outputs: Any) -> None:
 
 
 def flag(inputs: Any, params: Any, outputs: Any) -> None:
-    result = stages.flag(
-        storage.load(VariableResult, inputs.estimates),
-        Criteria(**params.settings),
-        storage.load(SampleCheck, inputs.check),
-        _cycle(inputs, params).roster,
+    check = storage.load(SampleCheck, inputs.check)
+    names = json.loads(Path(inputs.names).read_bytes())
+    cycle = with_aliases(storage.from_json(Cycle, params.roster), names)
+    variables = tuple(
+        stages.flag(storage.load(VariableResult, path), Criteria(**settings), check, cycle.roster)
+        for path, settings in zip(inputs.estimates, params.settings, strict=True)
     )
-    storage.write(outputs.findings, storage.to_json(result))
+    study = storage.load(StudyResult, inputs.sources)
+    storage.write(
+        outputs.findings,
+        storage.to_json(replace(study, variables=variables, sample=check, cycle=cycle)),
+    )
 
 
 def settle(params: Any, outputs: Any) -> None:
@@ -89,15 +94,12 @@ def report(inputs: Any, params: Any, outputs: Any) -> None:
     scored = list(map(waiting.is_double_coded, variables))
     variables = list(compress(variables, scored))
     settlement = storage.load(Settlement, inputs.settlement[0]) if inputs.settlement else None
+    result = storage.load(StudyResult, inputs.findings)
     result = replace(
-        storage.load(StudyResult, inputs.sources),
-        variables=tuple(
-            storage.load(VariableResult, path) for path in compress(inputs.findings, scored)
-        ),
-        sample=storage.load(SampleCheck, inputs.check),
+        result,
+        variables=tuple(compress(result.variables, scored)),
         versions=_versions(),
         pooled=pooled(variables, [Analysis(**one) for one in compress(params.analyses, scored)]),
-        cycle=_cycle(inputs, params),
     )
     result = settling.noted(result, settlement)
     views = [
@@ -131,11 +133,6 @@ def _save(publication: Publication, outputs: Any) -> None:
     storage.write(outputs.manuscript, publication.manuscript)
     storage.write(outputs.docx, publication.word)
     storage.write(outputs.html, publication.lab_report)
-
-
-def _cycle(inputs: Any, params: Any) -> Cycle:
-    names = json.loads(Path(inputs.names).read_bytes())
-    return with_aliases(storage.from_json(Cycle, params.roster), names)
 
 
 def _versions() -> dict[str, str]:
