@@ -51,6 +51,11 @@ class Reader:
         self.page.get_by_label(label).select_option(value)
         self.wait()
 
+    def type(self, label: str, text: str) -> None:
+        self.page.get_by_label(label, exact=True).fill(text)
+        self.page.keyboard.press("Tab")
+        self.wait()
+
     def drop(self, form: str, pattern: str) -> None:
         files = sorted(self.folder.glob(pattern))
         with self.page.expect_response(lambda response: response.request.method == "POST"):
@@ -132,6 +137,11 @@ def certify_coders(reader: Reader) -> None:
             reader.photograph("training", "h1", "#score", ".study")
         reader.press("Score and record")
     reader.photograph("roster", ":has(+ #roster)", "#handouts")
+    reader.go("Plan")
+    reader.type("Standard to exceed", ".6")
+    reader.type("Shares of the categories", ".33\n.33")
+    expect(reader.page.locator("#planned")).to_contain_text("78 items")
+    reader.photograph("plan", "#planned", "#planned")
     reader.go("Draw")
     reader.press("Draw and make the sheets")
     reader.drop("#returns", "lab/config/returned/draw_*.xlsx")
@@ -164,8 +174,7 @@ def model_as_coder(reader: Reader) -> None:
     reader.drop("#drop", "models/config/data/*.csv")
     reader.press("is the occasion")
     reader.page.get_by_text("Study design").click()
-    reader.page.get_by_label("Models", exact=True).fill("llm-*")
-    reader.page.keyboard.press("Tab")
+    reader.type("Models", "llm-*")
     expect(reader.page.locator("#roles")).to_contain_text("Model: llm-long")
     reader.photograph("models-named", "#uploads", "#roles .card")
     reader.open_study("models")

@@ -55,4 +55,6 @@ def init(
         scaffold.write_config(study, paths, config, intake)
         step = ["run"]
     then = as_command(step if study == Path() else [*step, "--study", str(study)])
-    terminal.say(f"\nWrote {study / CONFIG}. Look it over, then: irrflow {then}", "bold")
+    advice = f"\nWrote {study / CONFIG}. Look it over, then: irrflow {then}"
+    # A line break in the command would spoil it for pasting.
+    terminal.out.print(terminal.safe(advice), style="bold", soft_wrap=True)
