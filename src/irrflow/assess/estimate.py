@@ -5,10 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from irrflow.assess import raters
-from irrflow.assess.careless import careless_raters, kappas_without
+from irrflow.assess.careless import careless_raters, kappas_without, without_false_leanings
 from irrflow.assess.codes import code_frequencies
 from irrflow.assess.estimator import Estimator
 from irrflow.assess.events import DEFAULT_ONSET_TOLERANCE, event_estimates
+from irrflow.assess.outliers import outlying_items
 from irrflow.model.design import Role
 from irrflow.model.diagnostics import CategoryUse, Confusion
 from irrflow.model.errors import InputError, Problem, closest, listed, quoted
@@ -48,7 +49,7 @@ def estimate_variable(ratings: Ratings, analysis: Analysis) -> VariableResult:
         n_clusters=panel.n_clusters,
         ratings_per_item=(int(panel.size.min()), int(panel.size.max())),
         raters=raters.summaries(estimator, primary),
-        bias_tests=raters.bias_tests(estimator),
+        bias_tests=without_false_leanings(estimator, careless, raters.bias_tests(estimator)),
         careless=careless,
         kappas_without_careless=kappas_without(estimator, careless),
         groups=_groups(estimator, primary),
@@ -75,7 +76,7 @@ def estimate_variable(ratings: Ratings, analysis: Analysis) -> VariableResult:
             scale_span=len(ratings.categories) - 1 if ratings.categories else span,
             tolerance=estimator.tolerance,
             anova=estimator.icc.anova_rows(),
-            slips=tuple(ratings.items[item] for item in panel.item_ids[estimator.icc.slips]),
+            slips=outlying_items(estimator),
         )
     return result
 
