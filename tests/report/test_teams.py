@@ -9,6 +9,9 @@ import numpy as np
 import pytest
 from scenarios import codes, published, published_from, ratings, scores
 
+from irrflow.model.cycle import Cycle, Scorecard, Standing, VariableScore
+from irrflow.report.context import ReportContext
+from irrflow.report.cycle import CycleText
 from irrflow.report.typeface import ems
 from irrflow.settings.report import ReportSettings
 
@@ -116,3 +119,35 @@ def test_the_groups_are_named_by_their_column():
     one = ratings("act", "nominal", codes(np.random.default_rng(7), 80, 2, 3), "abc")
     grouped = replace(one, group=one.item % 2, groups=("infant", "toddler"))
     assert "in groups defined by age band." in method_of([grouped], group_by="age_band")
+
+
+@pytest.mark.parametrize(
+    ("n_certified", "said"),
+    [
+        (2, "Both other coders were certified against that key"),
+        (1, "One of the two other coders was certified against that key"),
+        (0, "None of the other coders had been certified against that key."),
+    ],
+)
+def test_the_coder_who_made_the_key_does_not_read_as_uncertified(n_certified, said):
+    study, _ = published("scores")
+    master, *others = (one.name for one in study.variables[0].raters)
+    score = VariableScore("severity", "icc_2_1", 0.75, 20, 0, 0.9, None, "pass", "")
+    card = Scorecard("", "pass", "", (score,))
+    roster = [
+        Standing(master, "master", 0, 0),
+        *(
+            Standing(n, "certified", 1, 1, "2024-01-01", criteria=(card,))
+            for n in others[:n_certified]
+        ),
+        *(Standing(name, "in training", 1, 0) for name in others[n_certified:]),
+    ]
+    context = ReportContext(
+        replace(study, cycle=Cycle(tuple(roster))), ReportSettings(), anonymous=True
+    )
+
+    assert (
+        CycleText(context)
+        .certification()
+        .startswith(f"One of the coders made a master key. {said}")
+    )

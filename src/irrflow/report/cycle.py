@@ -44,20 +44,23 @@ class CycleText:
     def certification(self) -> Text:
         context, say, needed = self.context, self.say, self.cycle.passes_needed
         team = {name.casefold() for name in context.coders}
-        certified = [
-            one for one in self.cycle.roster if one.certified_on and one.coder.casefold() in team
-        ]
+        listed = [one for one in self.cycle.roster if one.coder.casefold() in team]
+        tested = [one for one in listed if one.status != "master"]
+        certified = [one for one in tested if one.certified_on]
+        n_masters = len(listed) - len(tested)
+        masters = say("certification.master", n=n_masters) if n_masters else ""
         cards = [card for one in certified for card in one.criteria]
         if not cards:
-            were_tested = any(one.coder.casefold() in team for one in self.cycle.roster)
-            return say("certification.none") if were_tested else ""
-        whom = (
-            {1: "lone", 2: "both"}.get(len(team), "all") if len(certified) == len(team) else "some"
-        )
+            return (
+                joined([masters, say("certification.none", others=n_masters > 0)]) if tested else ""
+            )
+        n_due = len(team) - n_masters
+        whom = {1: "lone", 2: "both"}.get(n_due, "all") if len(certified) == n_due else "some"
         sizes = {max(one.n_sources or one.n_items for one in card.variables) for card in cards}
         passed = say(
             "certification.passed",
-            who=say(f"certification.{whom}", n=len(certified), team=len(team)),
+            who=say(f"certification.{whom}", n=len(certified), team=n_due, others=n_masters > 0),
+            others=n_masters > 0,
             scope=self._scope(certified),
             varies=len(sizes) > 1,
             n=min(sizes),
@@ -68,7 +71,7 @@ class CycleText:
             needed=needed,
         )
         may_overlap = context.settings.separate_ids or context.findings("assumption", "shared_ids")
-        return joined([passed, "" if may_overlap else say("certification.apart")])
+        return joined([masters, passed, "" if may_overlap else say("certification.apart")])
 
     def _scope(self, certified: list[Standing]) -> Text:
         context = self.context

@@ -15,6 +15,7 @@ from irrflow.report.tables.models import BESIDE, all_models
 from irrflow.report.tables.reference import statistic_names
 from irrflow.report.text import Text, in_quotes, joined, rich
 from irrflow.report.topic import LabBlock, TableSpec, Topic
+from irrflow.settings.options import config_key
 
 NEEDED_FACTS = ("name", "version", "prompt", "date")
 
@@ -206,7 +207,9 @@ def _to_do(context: ReportContext) -> Iterator[Text]:
         for facts, names in _missing(context).items()
     ]
     if lacking:
-        yield say("model_lab.missing", parts=joined(lacking, "; "))
+        yield say(
+            "model_lab.missing", setting=config_key("model_details"), parts=joined(lacking, "; ")
+        )
     if unknown := context.settings.unmatched_details(list(context.models)):
         yield say("model_lab.unknown", names=list(map(in_quotes, unknown)))
 
