@@ -9,6 +9,7 @@ from markupsafe import Markup, escape
 
 Text = str | Markup
 DASH = "—"
+NEW_LINE = "\n"
 MARK = "\N{LEFT-TO-RIGHT MARK}"
 _TAG = re.compile(r"<(/?)(\w+)[^>]*>")
 # With the punctuation around it, as WeasyPrint ends a line early where only that does not fit.
@@ -80,7 +81,11 @@ def runs(text: Text) -> Iterator[Run]:
     for tag in _TAG.finditer(html):
         if tag.start() > start:
             yield Run(unescape(html[start : tag.start()]), tags)
-        tags, start = tags - {tag[2]} if tag[1] else tags | {tag[2]}, tag.end()
+        if tag[2] == "br":
+            yield Run(NEW_LINE, tags)
+        else:
+            tags = tags - {tag[2]} if tag[1] else tags | {tag[2]}
+        start = tag.end()
     if start < len(html):
         yield Run(unescape(html[start:]), tags)
 

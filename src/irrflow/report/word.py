@@ -16,7 +16,7 @@ from docx.shared import Inches, Mm, Pt, RGBColor
 from irrflow.locations import TEMPLATES
 from irrflow.report.document import Document, Figure, Heading, Paragraph, PrintedTable
 from irrflow.report.table_layout import fit
-from irrflow.report.text import Text, as_plain, printable, rich, runs
+from irrflow.report.text import NEW_LINE, Text, as_plain, printable, rich, runs
 
 FONT = "Times New Roman"
 # How much wider the font of a machine without it may be, such as DejaVu Serif.
@@ -111,7 +111,10 @@ def _runs(text: Text, size: int | None = None) -> str:
             f'<w:vertAlign w:val="{name}"/>' for tag, name in _POSITIONS.items() if tag in run.tags
         )
         properties += "<w:rtl/>" * ("bdi" in run.tags)
-        xml = f'<w:r><w:rPr>{properties}</w:rPr><w:t xml:space="preserve">{escape(printable(run.text))}</w:t></w:r>'
+        words = f'<w:t xml:space="preserve">{escape(printable(run.text))}</w:t>'
+        xml = (
+            f"<w:r><w:rPr>{properties}</w:rPr>{'<w:br/>' if run.text == NEW_LINE else words}</w:r>"
+        )
         address = escape(f'HYPERLINK "{run.text}"', {'"': "&quot;"})
         parts.append(
             f'<w:fldSimple w:instr="{address}">{xml}</w:fldSimple>' if "a" in run.tags else xml
@@ -188,9 +191,10 @@ def _table(table: PrintedTable, paper: str) -> str:
         return xml + "</w:tr>"
 
     rows = [row(table.header, keep=True, header=True)]
-    for section in table.sections:
+    sections = fitted.table.sections
+    for section in sections:
         rows += [row([rich("<i>{}</i>", section.title)], keep=True)] if section.title else []
-        last = table.sections[-1].rows[-1]
+        last = sections[-1].rows[-1]
         rows += [
             row(
                 cells,

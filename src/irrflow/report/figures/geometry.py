@@ -1,7 +1,6 @@
 """Axes, and the room that labels take."""
 
 import math
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -10,6 +9,7 @@ import numpy as np
 
 from irrflow.model.ratings import Floats
 from irrflow.notation import numbers
+from irrflow.report.line_breaks import lines
 from irrflow.report.typeface import sans_ems
 
 WIDTH = 440
@@ -17,8 +17,6 @@ LINE = 13
 TYPE_SIZE = 11
 LABEL_WIDTH = 180
 LONGEST_LABEL = 200
-# A line may end after a space, or after the marks that join the parts of an id or an address.
-_WORD = re.compile(r"[^ _/@-]*[_/@-]+ *|[^ _/@-]+ *")
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,8 +64,8 @@ def width_of(text: str) -> float:
     return TYPE_SIZE * sans_ems(text)
 
 
-def text_width(lines: Sequence[str]) -> float:
-    return max(map(width_of, lines))
+def text_width(texts: Sequence[str]) -> float:
+    return max(map(width_of, texts))
 
 
 @lru_cache(maxsize=2000)
@@ -75,10 +73,4 @@ def wrapped(label: str, width: float = LABEL_WIDTH) -> tuple[str, ...]:
     """Break a label into lines that fit. Only one as long as a paragraph loses its middle."""
     if len(label) > LONGEST_LABEL:
         label = f"{label[: LONGEST_LABEL // 2]} … {label[-LONGEST_LABEL // 2 :]}"
-    lines = [""]
-    for word in _WORD.findall(label):
-        for piece in [word] if width_of(word.rstrip(" ")) <= width else word:
-            if lines[-1] and width_of(lines[-1] + piece.rstrip(" ")) > width:
-                lines.append("")
-            lines[-1] += piece
-    return tuple(line.strip(" ") for line in lines)
+    return tuple(lines(label, width, width_of))
