@@ -14,7 +14,6 @@ from irrflow.stats.arrays import ratio
 from irrflow.stats.categories import category_estimates
 from irrflow.stats.metrics import Nominal
 from irrflow.stats.panel import Panel
-from irrflow.stats.raters import others_mean
 
 # The bias tests take the rest of the 5% that an equally able team may be flagged.
 ALPHA = 0.015
@@ -129,7 +128,7 @@ def _apart(estimator: Estimator, panel: Panel) -> Floats:
         membership = estimator.ratings.membership
         distance = Nominal() if membership is None else sets.Jaccard(membership)
         return carelessness.apart_in_codes(panel, distance)
-    shift = panel.per_rater(panel.score - others_mean(panel)) / panel.workload
+    shift = panel.per_rater(panel.score - panel.others_mean(panel.score)) / panel.workload
     level = shift * (panel.n_raters - 1) / panel.n_raters
     as_given, levelled = (
         carelessness.apart_in_scores(panel, score)

@@ -17,7 +17,6 @@ from irrflow.model.results import VariableResult
 from irrflow.notation import numbers
 from irrflow.stats.arrays import members, sums
 from irrflow.stats.change import Rise, best_fit, rises
-from irrflow.stats.raters import others_mean
 
 FALSE_ALARMS = 0.05
 SMALLEST_DROP = 0.1  # of agreement or, for ordered variables, in SDs of all ratings
@@ -115,7 +114,7 @@ def _from_peers(ratings: Ratings, keep: Bools) -> _Errors:
         return _Errors("peers", where, np.zeros(0))
     panel = panel_of(ratings.take(keep))
     if ratings.level != "nominal":
-        return _Errors("peers", where, np.abs(panel.score - others_mean(panel)))
+        return _Errors("peers", where, np.abs(panel.score - panel.others_mean(panel.score)))
     _, cell, alike = np.unique(
         panel.item * panel.n_categories + panel.value, return_inverse=True, return_counts=True
     )

@@ -10,7 +10,6 @@ from irrflow.assess.codes import code_frequencies
 from irrflow.assess.estimator import Estimator
 from irrflow.assess.events import DEFAULT_ONSET_TOLERANCE, event_estimates
 from irrflow.assess.outliers import outlying_items
-from irrflow.model.design import Role
 from irrflow.model.diagnostics import CategoryUse, Confusion
 from irrflow.model.errors import InputError, Problem, closest, listed, quoted
 from irrflow.model.facets import GroupResult
@@ -83,9 +82,6 @@ def estimate_variable(ratings: Ratings, analysis: Analysis) -> VariableResult:
 
 def _described(ratings: Ratings) -> VariableResult:
     """Return what holds even where no two coders share an item."""
-    roles: dict[str, Role] = {
-        name: role for name, role in ratings.design.roles.items() if role != "key"
-    }
     return VariableResult(
         name=ratings.name,
         level="multi" if ratings.codes else ratings.level,
@@ -96,7 +92,7 @@ def _described(ratings: Ratings) -> VariableResult:
         primary=None,
         estimates=(),
         findings=ratings.findings,
-        study_design=replace(ratings.design, roles=roles),
+        study_design=ratings.design.without_key(),
         unit=ratings.unit,
         only_if=ratings.only_if,
         off_scale=ratings.off_scale,

@@ -8,7 +8,6 @@ import numpy as np
 from irrflow.assess import decision_study, differences, facet_findings, occasions, recurring
 from irrflow.assess.estimator import led, panel_of
 from irrflow.assess.judge import banded, standard_of
-from irrflow.model.design import Role
 from irrflow.model.estimate import Estimate
 from irrflow.model.facets import find
 from irrflow.model.ratings import Ratings
@@ -97,8 +96,7 @@ def _within_only(inner: VariableResult, ratings: Ratings) -> VariableResult:
     """A variable's own estimates are between raters, and here there are none."""
     design = ratings.design
     names = tuple(one.rater for one in inner.intra_rater if design.role(one.rater) == "coder")
-    roles: dict[str, Role] = {name: role for name, role in design.roles.items() if role != "key"}
-    inner = replace(inner, within_raters=names, study_design=replace(design, roles=roles))
+    inner = replace(inner, within_raters=names, study_design=design.without_key())
     return VariableResult(
         name=inner.name,
         level=inner.level,

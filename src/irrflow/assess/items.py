@@ -90,7 +90,7 @@ def _selection(n_points: int) -> Ints:
 def _between_any_two(panel: Panel) -> Differences:
     """Neither of two raters comes first, so the limits lie 1.96 root mean squares from zero."""
     size = panel.size
-    deviation = panel.score - (panel.per_item(panel.score) / size)[panel.item]
+    deviation = panel.within_items(panel.score)
     ends = np.cumsum(size * (size - 1) // 2)
     # The squared differences of an item's pairs sum to its size times its sum of squares.
     reach = Z * float(np.sqrt(size @ panel.per_item(deviation**2) / ends[-1]))

@@ -1,6 +1,6 @@
 """What was rated, by whom and how often. Readers fill it in, and nothing later infers it again."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 # A key is the master's ratings, by which coders are certified and watched for drift.
@@ -30,6 +30,10 @@ class Design:
     participant: str | None = None
     occasions: tuple[str, ...] = ()
     has_slots: bool = False
+
+    def without_key(self) -> "Design":
+        """A key is no rater of the study, so results do not name it."""
+        return replace(self, roles={name: one for name, one in self.roles.items() if one != "key"})
 
     def role(self, rater: str) -> Role:
         return self.roles.get(rater, "coder")

@@ -127,9 +127,9 @@ class Ratings:
         """Return each rater's earliest rating of each item, unless they had ruled it out before."""
         if self.occasion is None:
             return self
-        order = np.lexsort((self.occasion, self.rater, self.item))
-        pair = (self.item * len(self.raters) + self.rater)[order]
-        first = order[np.diff(pair, prepend=-1) > 0]
+        pair = self.item * len(self.raters) + self.rater
+        order = np.argsort(pair * (self.occasion.max(initial=0) + 1) + self.occasion, kind="stable")
+        first = order[np.diff(pair[order], prepend=-1) > 0]
         if self.inapplicable is not None and len(self.inapplicable):
             items, raters, occasions = self.inapplicable.T
             pairs, at = np.unique(items * len(self.raters) + raters, return_index=True)

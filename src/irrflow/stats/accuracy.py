@@ -45,11 +45,12 @@ def category_scores(table: Crosstab, has: Bools, confidence: float) -> list[Esti
     )
     if overlap.estimate is None:
         return [*shares, overlap]
-    ci = overlap.ci and (_f1(overlap.ci[0]), _f1(overlap.ci[1]))
-    return [*shares, replace(overlap, estimate=_f1(overlap.estimate), ci=ci, se=None)]
+    ci = overlap.ci and (f1_of(overlap.ci[0]), f1_of(overlap.ci[1]))
+    return [*shares, replace(overlap, estimate=f1_of(overlap.estimate), ci=ci, se=None)]
 
 
-def _f1(overlap: float) -> float:
+def f1_of(overlap: float) -> float:
+    """Turn the share that both gave, among what either gave, into F1."""
     return 2 * overlap / (1 + overlap)
 
 
@@ -104,4 +105,4 @@ def macro_f1(table: Crosstab, holds: Bools, confidence: float) -> Estimate:
 
     # One pseudo-item is spread over the categories; a wrong one counts against two of them.
     ci = intervals.beta_interval(value, augmented(0, 2 / k), augmented(1 / k, 0), confidence)
-    return replace(bare, estimate=value, ci=ci, ci_method=intervals.beta_method(tally))
+    return replace(bare, estimate=value, ci=ci, ci_method=intervals.beta_method(tally.cluster))

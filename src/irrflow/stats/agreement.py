@@ -48,7 +48,7 @@ def agreement(statistic: str, tally: Tally, distance: Distance, confidence: floa
 
     lower, upper = augmented(intervals.disagreeing_weight(tally), 1), augmented(1, 0)
     ci = intervals.beta_interval(value, lower, upper, confidence)
-    return replace(result, ci=ci, ci_method=intervals.beta_method(tally))
+    return replace(result, ci=ci, ci_method=intervals.beta_method(tally.cluster))
 
 
 def coincidences(tally: Tally) -> Floats:

@@ -61,7 +61,7 @@ def lead_in_scores(people: Panel, score: Floats, answer: Floats) -> Ints:
 
     The root mean squared difference from the others rises with the distance from their mean.
     """
-    others = (people.per_item(score)[people.item] - score) / (people.size[people.item] - 1)
+    others = people.others_mean(score)
     lead = np.abs(answer[people.item] - others) - np.abs(score - others)
     is_tie = np.abs(lead) <= 1e-12 * np.abs(score).max(initial=0)
     return np.where(is_tie, 0, np.sign(lead)).astype(np.intp)

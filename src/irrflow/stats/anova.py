@@ -80,14 +80,10 @@ def _squares(values: Floats, total: float) -> float:
     return result if result > RESIDUE * total else 0.0
 
 
-def _within_items(panel: Panel, score: Floats) -> Floats:
-    return score - (panel.per_item(score) / panel.size)[panel.item]
-
-
 def one_way(panel: Panel, score: Floats) -> Anova:
     """Analyse centred scores without regard to who gave them."""
     n, ratings, total = panel.n_items, len(score), float(score @ score)
-    residual = _within_items(panel, score)
+    residual = panel.within_items(score)
     repeats = (ratings - float(panel.size @ panel.size) / ratings) / (n - 1)
     items = Source(_squares(score - residual, total), n - 1, repeats)
     return Anova(items, Source(_squares(residual, total), ratings - n), residual)
@@ -101,7 +97,7 @@ def two_way(panel: Panel, score: Floats, within: Floats, crossed: "Crossed | Non
     components = 1 if crossed is None else int(crossed.component.max()) + 1
     explained = effects[panel.rater]
     if crossed is not None:
-        explained = _within_items(panel, explained)
+        explained = panel.within_items(explained)
     residual = within - explained
     by_items = score - rater_mean[panel.rater] - residual
 

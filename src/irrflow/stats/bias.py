@@ -15,7 +15,7 @@ import scipy
 from numpy.typing import NDArray
 
 from irrflow.model.ratings import Bools, Floats, Ints
-from irrflow.stats.arrays import members, ratio, renumbered, spans, sums
+from irrflow.stats.arrays import members, ratio, spans, sums
 from irrflow.stats.panel import Panel
 
 ALPHA = 0.05
@@ -58,10 +58,7 @@ def _compare(
         gap, feature, typical = gap * mass, feature * mass, typical * mass**2
     total = sums(rater, gap, raters)
     variance = np.maximum(sums(rater, gap**2, raters), sums(rater, typical, raters))
-    if panel.cluster is not None:
-        keys, position = renumbered(panel.cluster[item] * raters + rater)
-        by_cluster = sums(position, gap, len(keys))
-        variance = np.maximum(variance, sums(keys % raters, by_cluster**2, raters))
+    variance = np.maximum(variance, panel.cluster_squares(gap, where))
     z = np.sign(total) * ratio(np.maximum(np.abs(total) - correction, 0), np.sqrt(variance))
     own = sums(rater, feature, raters) / panel.workload
     return own, own - total / panel.workload, z + 0.0
@@ -143,7 +140,7 @@ def severity_and_spread(panel: Panel) -> Iterator[Contrast]:
     others = np.maximum(others, 0)
     wide, narrow = np.maximum(own, others), np.minimum(own, others)
     margin = scipy.special.ndtri(1 - ALPHA) * ratio(wide - narrow, np.abs(z))
-    rest = (panel.per_item(centred)[panel.item] - centred) / (panel.size[panel.item] - 1)
+    rest = panel.others_mean(centred)
     # Raters who differ only in noise have a covariance below both of their variances.
     stretched = panel.per_rater(centred * rest) / panel.workload >= narrow
     beyond_noise = stretched | (wide - margin >= NOISE_SD_RATIO**2 * narrow)

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
-import scipy
 
 from irrflow.model.ratings import Floats
-from irrflow.stats.arrays import pairs_within, ratio, renumbered, sums
+from irrflow.stats.arrays import pairs_within, ratio, sums
+from irrflow.stats.intervals import gamma_tail
 from irrflow.stats.metrics import Distance
 from irrflow.stats.panel import Panel
 
@@ -42,7 +42,7 @@ def apart_in_scores(panel: Panel, score: Floats) -> Floats:
     # The items are in order already, so one nearly sorted key is far quicker than two.
     order = np.argsort(panel.item + (score - score.min()) / (2 * np.ptp(score) or 1), kind="stable")
     size, start = panel.size[panel.item], panel.starts[panel.item]
-    rising = (score - (panel.per_item(score) / panel.size)[panel.item])[order]
+    rising = panel.within_items(score)[order]
     running = np.cumsum(rising) - rising
     below, n_below = running - running[start], np.arange(len(order)) - start
     apart = np.empty(len(order))
@@ -53,7 +53,7 @@ def apart_in_scores(panel: Panel, score: Floats) -> Floats:
 def disagreement(panel: Panel, apart: Floats) -> Disagreement:
     """Among equally able raters, it is chance which items a rater has, and which rating of each."""
     weight = np.ones(panel.n_items) if panel.weight is None else panel.weight
-    size, of_item = panel.size, panel.per_item(apart) / panel.size
+    size, of_item = panel.size, panel.item_means(apart)
     mean = float(weight @ of_item / weight.sum())
     within = (apart - of_item[panel.item]) * weight[panel.item]
     between = (of_item - mean) * weight
@@ -65,16 +65,12 @@ def disagreement(panel: Panel, apart: Floats) -> Disagreement:
     n, share = panel.n_items, np.bincount(panel.rater) / panel.n_items
     squares = within**2
     variance, third = (
-        per_rater((panel.per_item(power) / size)[panel.item])
-        for power in (squares, squares * within)
+        per_rater(panel.item_means(power)[panel.item]) for power in (squares, squares * within)
     )
     variance += share * (1 - share) * float(between @ between) * n / (n - 1)
     third += share * (1 - share) * (1 - 2 * share) * float(between**2 @ between)
     skew = ratio(third, variance**1.5)
-    if panel.cluster is not None:
-        keys, place = renumbered(panel.cluster[panel.item] * panel.n_raters + panel.rater)
-        totals = sums(place, excess, len(keys))
-        variance = np.maximum(variance, sums(keys % panel.n_raters, totals**2, panel.n_raters))
+    variance = np.maximum(variance, panel.cluster_squares(excess))
     z = ratio(per_rater(excess), np.sqrt(variance))
 
     pairs, mass = size * (size - 1) / 2 * weight, ((size - 1) * weight)[panel.item]
@@ -83,11 +79,5 @@ def disagreement(panel: Panel, apart: Floats) -> Disagreement:
     return Disagreement(
         own_total / own_pairs,
         ratio(pairs @ of_item - own_total, other_pairs),
-        np.where(other_pairs > 0, _upper_tail(z, skew), np.nan),
+        np.where(other_pairs > 0, gamma_tail(z, np.maximum(skew, 0.01)), np.nan),
     )
-
-
-def _upper_tail(z: Floats, skew: Floats) -> Floats:
-    """A few large errors skew the sum, so its tail is taken from a gamma distribution."""
-    shape = 4 / np.maximum(skew, 0.01) ** 2
-    return scipy.special.gammaincc(shape, np.maximum(shape + z * np.sqrt(shape), 0))

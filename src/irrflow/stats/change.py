@@ -8,6 +8,7 @@ import scipy
 
 from irrflow.model.ratings import Floats, Ints
 from irrflow.stats.arrays import sums
+from irrflow.stats.intervals import gamma_tail
 
 FEWEST_ON_A_SIDE = 8
 # In error variances. Without it, one lucky last period would cut a lasting rise short.
@@ -87,7 +88,4 @@ def _p(earlier: Floats, window: Floats) -> float:
     spread = variance * m * (n - m) / (n - 1)
     z = (window[1] - m * mean) / spread**0.5
     skew = third * m * (n - m) * (n - 2 * m) / ((n - 1) * (n - 2)) / spread**1.5
-    if skew < 0.01:
-        return float(scipy.special.ndtr(-z))
-    shape = 4 / skew**2
-    return float(scipy.special.gammaincc(shape, max(shape + z * shape**0.5, 0)))
+    return float(scipy.special.ndtr(-z) if skew < 0.01 else gamma_tail(z, skew))

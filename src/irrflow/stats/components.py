@@ -14,7 +14,7 @@ import numpy as np
 from irrflow.model.estimate import Estimate
 from irrflow.model.ratings import Floats, Ints
 from irrflow.stats import anova, reml
-from irrflow.stats.arrays import sums
+from irrflow.stats.arrays import renumbered, sums
 from irrflow.stats.crossed import Crossed
 from irrflow.stats.intervals import covering
 from irrflow.stats.panel import Panel
@@ -155,7 +155,7 @@ def _fitted(
     found = reml.fit(at, df, start[:-1] / start[-1], np.array(rest[:-1]) / start[-1], levels[:-1])
     found[found < 10 * floor] = 0
     variances = dict(zip(names, found.tolist(), strict=True))
-    is_one_cluster = panel.cluster is not None and np.ptp(panel.cluster) == 0
+    is_one_cluster = panel.n_clusters == 1
     return Model(variances, mean_squares, panel.n_items, not is_one_cluster)
 
 
@@ -165,18 +165,17 @@ def of_readings(item: Ints, rater: Ints, score: Floats, cluster: Ints | None) ->
     Return None where nothing varies, no rater repeats an item, or no two raters share one.
     """
     kept = np.bincount(item)[item] > 1
-    item_ids, item = np.unique(item[kept], return_inverse=True)
-    rater_ids, rater = np.unique(rater[kept], return_inverse=True)
-    cells, cell, repeats = np.unique(
-        item * len(rater_ids) + rater, return_inverse=True, return_counts=True
-    )
+    item_ids, item = renumbered(item[kept])
+    rater_ids, rater = renumbered(rater[kept])
+    cells, cell = renumbered(item * len(rater_ids) + rater)
+    repeats = np.bincount(cell)
     if len(item_ids) < 2 or not len(item_ids) < len(cells) < len(cell):
         return None
     score = score[kept] - score[kept].mean()
     mean = sums(cell, score, len(cells)) / repeats
     own_cluster = None if cluster is None else cluster[item_ids]
     panel = Panel(*np.divmod(cells, len(rater_ids)), mean, 0, item_ids, rater_ids, own_cluster)
-    sizes, kind = np.unique(repeats, return_inverse=True)
+    sizes, kind = renumbered(repeats)
     crossed = _crossing(panel, kind)
     meaning = {
         "item": {"item": 1.0},

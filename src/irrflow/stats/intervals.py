@@ -6,7 +6,7 @@ import numpy as np
 import scipy
 
 from irrflow.model.estimate import Interval
-from irrflow.model.ratings import Floats
+from irrflow.model.ratings import Floats, Ints
 from irrflow.stats.arrays import sums
 from irrflow.stats.tally import Tally
 
@@ -24,6 +24,12 @@ def t_quantile(confidence: float, df: float) -> float:
 
 def t_test_p(t: float, df: float) -> float:
     return float(2 * scipy.special.stdtr(df, -abs(t)))
+
+
+def gamma_tail(z: Floats | float, skew: Floats | float) -> Floats:
+    """Return the chance of a z or more, for a sum that a few large errors skew to the right."""
+    shape = 4 / skew**2
+    return scipy.special.gammaincc(shape, np.maximum(shape + z * np.sqrt(shape), 0))
 
 
 def covering(limits: Interval, *values: float) -> Interval:
@@ -98,8 +104,8 @@ def beta_interval(value: float, lower: Augmented, upper: Augmented, confidence: 
     return covering((lower.limit(tail, upper=False), upper.limit(tail, upper=True)), value)
 
 
-def beta_method(tally: Tally) -> str:
-    return "beta" if tally.cluster is None else "beta_clustered"
+def beta_method(cluster: Ints | None) -> str:
+    return "beta" if cluster is None else "beta_clustered"
 
 
 def disagreeing_weight(tally: Tally) -> float:

@@ -143,7 +143,7 @@ class Coefficient:
         return result(
             p=fit.spread.p(fit.value / null_se) if null_se else None,
             ci=ci,
-            ci_method=intervals.beta_method(tally),
+            ci_method=intervals.beta_method(tally.cluster),
             upper_adjusted=max(adjusted, fit.value) if family_size else None,
         )
 

@@ -147,6 +147,24 @@ class Panel:
     def per_rater(self, values: NDArray[Any]) -> Floats:
         return sums(self.rater, values if self.mass is None else values * self.mass, self.n_raters)
 
+    def item_means(self, values: NDArray[Any]) -> Floats:
+        return self.per_item(values) / self.size
+
+    def within_items(self, values: Floats) -> Floats:
+        """Return how far each value lies from the mean of its item."""
+        return values - self.item_means(values)[self.item]
+
+    def others_mean(self, values: Floats) -> Floats:
+        """Return, for each rating, the mean value of the other ratings of its item."""
+        return (self.per_item(values)[self.item] - values) / (self.size - 1)[self.item]
+
+    def cluster_squares(self, values: Floats, where: Ints | slice = slice(None)) -> Floats:
+        """Sum each rater's squared cluster totals. ``values`` are of the ratings in ``where``."""
+        if self.cluster is None:
+            return np.zeros(self.n_raters)
+        keys, place = renumbered(self.cluster[self.item[where]] * self.n_raters + self.rater[where])
+        return sums(keys % self.n_raters, sums(place, values, len(keys)) ** 2, self.n_raters)
+
     def shared(self, first: int, second: int) -> tuple[Ints | slice, Ints | slice]:
         """Return where two raters' ratings of the same items stand."""
         if self.filled == 1:

@@ -8,10 +8,10 @@ from irrflow.model.estimate import Estimate
 from irrflow.model.ratings import Ints
 from irrflow.stats import chance, intervals
 from irrflow.stats.arrays import renumbered
+from irrflow.stats.item_sample import ItemSample
 from irrflow.stats.kappa import ONE_CATEGORY, too_few
 from irrflow.stats.metrics import Nominal
 from irrflow.stats.panel import Panel
-from irrflow.stats.tally import Tally
 
 
 def pooled_kappa(panels: Sequence[Panel], cluster: Ints | None, confidence: float) -> Estimate:
@@ -33,12 +33,8 @@ def pooled_kappa(panels: Sequence[Panel], cluster: Ints | None, confidence: floa
     if reason := too_few(n) or (None if expected > 0 else ONE_CATEGORY):
         return Estimate("pooled_kappa", undefined=reason, n_items=n)
     value = float(1 - observed / expected)
-    rows, ones = np.arange(n), np.ones(n)
-    clusters = None if cluster is None else renumbered(cluster[items])[1]
-    each_item = Tally(rows, 0 * rows, 2 * ones, ones, 1, clusters)
-    spread = intervals.Spread.of(
-        each_item, (observed_effect - (1 - value) * expected_effect) / expected
-    )
+    sample = ItemSample(np.ones(n), None if cluster is None else renumbered(cluster[items])[1])
+    spread = sample.spread((observed_effect - (1 - value) * expected_effect) / expected)
 
     def augmented(disagrees: bool) -> intervals.Augmented:
         """The invented item stands for one rating pair, as in the interval of a single kappa."""
@@ -54,8 +50,8 @@ def pooled_kappa(panels: Sequence[Panel], cluster: Ints | None, confidence: floa
         value,
         n_items=n,
         se=se,
-        ci=None if intervals.one_cluster(each_item) else ci,
-        ci_method=intervals.beta_method(each_item),
+        ci=None if sample.has_one_cluster else ci,
+        ci_method=intervals.beta_method(sample.cluster),
         ci_conventional=conventional,
         ci_conventional_method="linearised_t",
         confidence=confidence,

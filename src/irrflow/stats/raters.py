@@ -42,13 +42,8 @@ def extremes(panel: Panel) -> tuple[Floats, Floats]:
     return lowest, highest
 
 
-def others_mean(panel: Panel) -> Floats:
-    """Return, for each rating, the mean of the other ratings of its item."""
-    return (panel.per_item(panel.score)[panel.item] - panel.score) / (panel.size[panel.item] - 1)
-
-
 def scoring(panel: Panel) -> Scoring:
-    others = others_mean(panel)
+    others = panel.others_mean(panel.score)
     mean, mean_others = (panel.per_rater(side) / panel.workload for side in (panel.score, others))
     x, y = panel.score - mean[panel.rater], others - mean_others[panel.rater]
     own_squares, other_squares = panel.per_rater(x**2), panel.per_rater(y**2)

@@ -157,7 +157,7 @@ def two_way(panel: Panel, score: Floats, anova: Anova, crossed: Crossed) -> Comp
     start = np.ones(2)
     if raters and anova.rater_effects is not None and error.df > 0:
         if error.ms * LARGEST_RATIO < 1e3 * float(score.var()):  # the effects are known exactly
-            means = panel.per_item(score - anova.rater_effects[panel.rater]) / panel.size
+            means = panel.item_means(score - anova.rater_effects[panel.rater])
             rater = float(anova.rater_effects.var(ddof=1)) if raters.ss else 0.0
             return Components(float(means.var(ddof=1)), rater, error.ms)
         start = np.array([anova.items.variance(error), raters.variance(error)]) / error.ms

@@ -60,7 +60,7 @@ def between_raters_error(panel: Panel, sem: Estimate, confidence: float) -> list
 
 def _moments(panel: Panel) -> tuple[Floats, Floats]:
     """Return each item's mean and variance."""
-    mean = panel.per_item(panel.score) / panel.size
+    mean = panel.item_means(panel.score)
     deviation = panel.score - mean[panel.item]
     deviation[np.abs(deviation) <= 1e-14 * np.abs(panel.score)] = 0
     return mean, panel.per_item(deviation**2) / (panel.size - 1)

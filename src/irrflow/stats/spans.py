@@ -8,6 +8,7 @@ import scipy
 
 from irrflow.model.estimate import Estimate, Interval
 from irrflow.model.ratings import Floats
+from irrflow.stats.accuracy import f1_of
 from irrflow.stats.intervals import covering, t_quantile, z_quantile
 
 Span = tuple[float, float]
@@ -68,6 +69,6 @@ def _limits(matches: Floats, distinct: Floats, confidence: float) -> Interval | 
         size = min(share * (1 - share) / variance, total)
         size *= (z_quantile(confidence) / t_quantile(confidence, df)) ** 2
         jaccard = scipy.special.betaincinv(share * size, (1 - share) * size, quantile)
-        return float(2 * jaccard / (1 + jaccard))
+        return f1_of(float(jaccard))
 
     return limit(0, tail), limit(added_size, 1 - tail)
