@@ -24,7 +24,7 @@ from irrflow.pipeline.measures import derive, part_names
 from irrflow.pipeline.stages import assess_variable
 from irrflow.readers.formats import numerals
 from irrflow.readers.ratings.assemble import Assembled
-from irrflow.readers.ratings.frame_cells import Names, declared_order
+from irrflow.readers.ratings.frame_cells import Names, declared_order, refusal
 from irrflow.readers.ratings.frames import from_memory
 from irrflow.settings.analysis import Analysis, Criteria
 from irrflow.settings.config import Config, Part
@@ -139,7 +139,7 @@ def pooled_kappa(
     ]
     found = overall.pooled(variables, [_checked(Analysis, confidence=confidence)] * len(variables))
     if found is None:
-        raise _refusal("A pooled kappa needs two or more variables.", "Name them in values=.")
+        raise refusal("A pooled kappa needs two or more variables.", "Name them in values=.")
     return found.estimate
 
 
@@ -169,7 +169,7 @@ def reliability(
     ``occasion`` is a long table's column of sessions. ``reference`` and ``models`` name raters.
     """
     if isinstance(weights, str):
-        raise _refusal(
+        raise refusal(
             "Here weights= takes only a table of your own.",
             'With level="ordinal", linear and quadratic weights are always computed.',
         )
@@ -239,15 +239,11 @@ def apa(result: VariableResult | Estimate) -> str:
     from irrflow.report.summary_sentence import summary_sentence
 
     if isinstance(result, VariableResult) and result.level is None:
-        raise _refusal(
+        raise refusal(
             "The result has no headline, as its level was not stated.",
             "Pass level= to reliability().",
         )
     return summary_sentence(result)
-
-
-def _refusal(cause: str, mend: str) -> InputError:
-    return InputError(Problem(cause, mend))
 
 
 def _checked(kind: type[Part], **given: Any) -> Part:
@@ -273,7 +269,7 @@ def _read(
     if unknown := common.keys() - Common.__annotations__.keys():
         raise TypeError(f"unexpected keyword argument {unknown.pop()!r}")
     if level is not None and level not in get_args(Level):
-        raise _refusal(f"There is no level {level!r}.", f"Choose one of {listed(get_args(Level))}.")
+        raise refusal(f"There is no level {level!r}.", f"Choose one of {listed(get_args(Level))}.")
     if categories is None and level not in ("interval", "ratio"):
         categories = declared_order(data, common.get("value"))
         level = level or ("ordinal" if categories else None)
@@ -293,11 +289,11 @@ def _table(
     if weights is None:
         return None
     if np.array(weights, dtype=object).ndim != 2:
-        raise _refusal(
+        raise refusal(
             f"The weights {weights!r} are unknown.", 'Use "linear", "quadratic" or a square table.'
         )
     if categories is None and not all(map(numerals.is_number, found.readings[0].categories)):
-        raise _refusal(
+        raise refusal(
             "Nothing says which row of the weights is which label.",
             "List the labels in categories=.",
         )
@@ -331,7 +327,7 @@ def _one(
     check_weights(found.readings[0], analysis)
     estimator = Estimator(found.readings[0], analysis)
     if statistic.startswith(("cohen", "weighted")) and estimator.panel.n_raters > 2:
-        raise _refusal(
+        raise refusal(
             f"Cohen's kappa is for two raters, but there are {estimator.panel.n_raters}.",
             "Pass two columns, or use conger_kappa, fleiss_kappa or krippendorff_alpha.",
         )

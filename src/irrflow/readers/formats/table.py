@@ -56,6 +56,12 @@ class Column:
         ]
         return cls(np.concatenate(parts), texts.texts)
 
+    @classmethod
+    def stacked_with_labels(cls, columns: Sequence["Column"]) -> "Column":
+        labels = {code: label for one in columns for code, label in one.value_labels.items()}
+        missing = frozenset(text for one in columns for text in one.missing)
+        return replace(cls.stacked(columns), value_labels=labels, missing=missing)
+
     def cells(self, most: int | None = None) -> list[str]:
         """Return the trimmed text of each row."""
         return [self.texts[code].strip() for code in self.codes[:most].tolist()]
@@ -68,6 +74,12 @@ class Column:
     def mapped(self, change: Callable[[str], str]) -> "Column":
         changed = Column.of(map(change, self.texts))
         return Column(changed.codes[self.codes], changed.texts)
+
+    def numbered(self, number: Callable[[str, int], int]) -> Ints:
+        """Return each row's number, which is asked once for a label and how often it occurs."""
+        labels = (self.value_labels.get(text, text) for text in self.texts)
+        pairs = zip(labels, self.times.tolist(), strict=True)
+        return np.array([number(label, n) if n else -1 for label, n in pairs], np.intp)[self.codes]
 
     def take(self, rows: Bools | Ints | slice) -> "Column":
         taken = replace(self, codes=self.codes[rows])
@@ -89,11 +101,16 @@ class Column:
         return self.trimmed.astype(bool)
 
     @cached_property
+    def times(self) -> Ints:
+        """How many rows hold each of the texts."""
+        return np.bincount(self.codes, minlength=len(self.texts))
+
+    @cached_property
     def counts(self) -> Counter[str]:
         """How often each trimmed, non-empty text occurs."""
-        tally = np.bincount(self.codes, minlength=len(self.texts))
-        trimmed = Column.of(self.trimmed[tally > 0].tolist())
-        totals = np.bincount(trimmed.codes, tally[tally > 0]).astype(np.intp)
+        is_used = self.times > 0
+        trimmed = Column.of(self.trimmed[is_used].tolist())
+        totals = np.bincount(trimmed.codes, self.times[is_used]).astype(np.intp)
         found = Counter(dict(zip(trimmed.texts, totals.tolist(), strict=True)))
         del found[""]
         return found

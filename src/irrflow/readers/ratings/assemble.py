@@ -60,19 +60,8 @@ def assemble(
     problems.raise_any()
     check_overlap(entries, design, may_wait=options.may_wait)
     readings = [
-        Ratings(
-            name=entries.name,
-            level=scale.level,
-            categories=scale.categories,
-            items=entries.items,
-            raters=tuple(entries.raters),
-            item=entries.item,
-            rater=entries.rater,
-            value=scale.of(entries.cells),
-            design=design,
-            group=entries.group,
-            period=entries.period,
-            occasion=entries.occasion,
+        replace(
+            entries.as_ratings(scale.level, scale.categories, scale.of(entries.cells), design),
             off_scale=scale.off_scale,
             score_range=cleaned.coding.range,
             notes=as_notes(cleaned.notes + scale.notes),

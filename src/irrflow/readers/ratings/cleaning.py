@@ -85,8 +85,7 @@ class Cleaned:
 
     @cached_property
     def counts(self) -> list[int]:
-        cells = self.entries.cells
-        return np.bincount(cells.codes, minlength=len(cells.texts)).tolist()
+        return self.entries.cells.times.tolist()
 
     def times(self, codes: Iterable[int]) -> int:
         return sum(map(self.counts.__getitem__, codes))
@@ -95,6 +94,12 @@ class Cleaned:
         """Return a code's text or, if it has one, its value label."""
         text = self.texts.get(code) or tidy(self.entries.cells.texts[code])
         return self.entries.cells.value_labels.get(text, text)
+
+    def spellings(self, codes: Iterable[int]) -> Counter[str]:
+        found: Counter[str] = Counter()
+        for code in codes:
+            found[self.shown(code)] += self.counts[code]
+        return found
 
     @cached_property
     def kept(self) -> set[str]:

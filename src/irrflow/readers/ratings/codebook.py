@@ -24,9 +24,9 @@ from irrflow.readers.ratings.complaints import (
     finding,
     level_choice,
 )
-from irrflow.readers.ratings.identity import commonest
 from irrflow.readers.ratings.scale import Scale
 from irrflow.readers.ratings.scores import Scores
+from irrflow.readers.ratings.spellings import commonest
 from irrflow.settings.options import option, typed
 
 UNSETTLED: tuple[Level, ...] = ("nominal", "ordinal", "interval")
@@ -236,7 +236,7 @@ class Codebook:
 
     def _found(self, scale: Scale, texts: dict[int, str] | None = None) -> None:
         """Take the labels that occur as the categories, each in its commonest spelling."""
-        cleaned, counts = self.cleaned, self.cleaned.counts
+        cleaned = self.cleaned
         codes: defaultdict[str, list[int]] = defaultdict(list)
         for code in self.texts if texts is None else texts:
             codes[cleaned.key(cleaned.shown(code))].append(code)
@@ -247,9 +247,7 @@ class Codebook:
         )
         labels = []
         for position, key in enumerate(keys):
-            spellings: Counter[str] = Counter()
-            for code in codes[key]:
-                spellings[cleaned.shown(code)] += counts[code]
+            spellings = cleaned.spellings(codes[key])
             labels.append(key if key.lstrip("-").isdecimal() else commonest(spellings))
             scale.values[codes[key]] = position
             scale.notes["spelling unified"] += spellings.total() - spellings[labels[-1]]

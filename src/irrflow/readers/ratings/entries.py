@@ -3,11 +3,15 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
+from irrflow.model.design import Design
 from irrflow.model.errors import Choice, Problem, listed, quoted
-from irrflow.model.ratings import Bools, Floats, Ints
+from irrflow.model.estimate import Level
+from irrflow.model.ratings import Bools, Floats, Ints, Ratings
 from irrflow.readers.formats.table import Column, Table
 
 # The group, period or occasion of an entry whose table does not give one.
@@ -80,14 +84,11 @@ class Entries:
                 ]
             )
 
-        labels = {code: label for part in parts for code, label in part.cells.value_labels.items()}
-        missing = frozenset(text for part in parts for text in part.cells.missing)
-        cells = Column.stacked([part.cells for part in parts])
         return replace(
             parts[0],
             item=np.concatenate([part.item for part in parts]),
             rater=np.concatenate([part.rater for part in parts]),
-            cells=replace(cells, value_labels=labels, missing=missing),
+            cells=Column.stacked_with_labels([part.cells for part in parts]),
             serial=np.concatenate(
                 [part.serial + at for part, at in zip(parts, starts, strict=False)]
             ),
@@ -112,6 +113,24 @@ class Entries:
             group=None if self.group is None else self.group[keep],
             period=None if self.period is None else self.period[keep],
             occasion=None if self.occasion is None else self.occasion[keep],
+        )
+
+    def as_ratings(
+        self, level: Level, categories: tuple[str, ...], value: NDArray[Any], design: Design
+    ) -> Ratings:
+        return Ratings(
+            self.name,
+            level,
+            categories,
+            self.items,
+            tuple(self.raters),
+            self.item,
+            self.rater,
+            value,
+            design,
+            occasion=self.occasion,
+            group=self.group,
+            period=self.period,
         )
 
     def pairs(self, values: Floats) -> tuple[Floats, Floats]:
@@ -139,8 +158,7 @@ class Entries:
                 parts.append(table[name].take(place.taken))
             else:
                 parts.append(Column(np.zeros(size, np.intp), [""]))
-        labels = {code: label for part in parts for code, label in part.value_labels.items()}
-        column = replace(Column.stacked(parts), value_labels=labels)
+        column = Column.stacked_with_labels(parts)
         return column.take(self.serial), np.concatenate(is_there)[self.serial]
 
     def located(self, which: Bools | Ints | slice) -> Iterator[tuple[Place, Ints]]:

@@ -1,6 +1,5 @@
 """The groups, periods or occasions of ratings, spelled alike across tables."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -10,46 +9,28 @@ from irrflow.model.ratings import Ints
 from irrflow.readers.formats.labels import label_key, tidy
 from irrflow.readers.formats.table import Column, in_natural_order
 from irrflow.readers.ratings.entries import UNSTATED, Entries
-from irrflow.readers.ratings.identity import commonest
 from irrflow.readers.ratings.periods import occasions_in_order
+from irrflow.readers.ratings.spellings import Spellings
 from irrflow.settings.reading import ReadOptions
 
 BLANK = "(blank)"
 FIRST = "first"
 
 
-class Facet:
-    """Numbers labels in order of first sight. An empty one is ``UNSTATED``."""
-
-    def __init__(self) -> None:
-        self._numbers: dict[str, int] = {}
-        self._spellings: list[Counter[str]] = []
+class Facet(Spellings):
+    """An empty label is ``UNSTATED``."""
 
     def number(self, text: str, times: int = 1) -> int:
-        if not (key := label_key(text)):
-            return UNSTATED
-        if key not in self._numbers:
-            self._numbers[key] = len(self._numbers)
-            self._spellings.append(Counter())
-        self._spellings[self._numbers[key]][tidy(text)] += times
-        return self._numbers[key]
+        return super().number(tidy(text), times) if label_key(text) else UNSTATED
 
     def of(self, column: Column) -> Ints:
-        times = np.bincount(column.codes, minlength=len(column.texts)).tolist()
-        numbers = [
-            self.number(column.value_labels.get(text, text), n) if n else UNSTATED
-            for text, n in zip(column.texts, times, strict=True)
-        ]
-        return np.array(numbers, np.intp)[column.codes]
+        return column.numbered(self.number)
 
     def adopted(self, numbers: Ints | None, names: Sequence[str]) -> Ints | None:
         """Renumber what another facet has numbered."""
         if numbers is None:
             return None
         return np.array([*map(self.number, names), UNSTATED], np.intp)[numbers]
-
-    def names(self) -> tuple[str, ...]:
-        return tuple(map(commonest, self._spellings))
 
 
 def with_blank(

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from irrflow.model.design import Design
-from irrflow.model.ratings import Bools, Ints, Ratings
+from irrflow.model.ratings import Bools, Ints
 from irrflow.readers.formats import limits
 from irrflow.readers.formats.cells import cell_text
 from irrflow.readers.formats.labels import JOINER
@@ -81,7 +81,6 @@ def from_memory(
         readings=[
             replace(
                 one,
-                design=design,
                 cluster=per_item,
                 participants=participants,
                 groups=tuple(groups),
@@ -203,17 +202,5 @@ def _scores(
     kept = without_repeats(entries, scores, options.duplicates, Counter())
     check_overlap(kept, design)
     value = scores if kept is entries else scores[kept.cells.codes]
-    level = options.level or "interval"
-    ratings = Ratings(
-        kept.name,
-        level,
-        (),
-        kept.items,
-        tuple(kept.raters),
-        kept.item,
-        kept.rater,
-        value,
-        group=kept.group,
-        occasion=kept.occasion,
-    )
+    ratings = kept.as_ratings(options.level or "interval", (), value, design)
     return Assembled([ratings], kept, level_is_known=True)

@@ -71,7 +71,7 @@ class _Index:
         return found
 
     def of(self, column: Column) -> Ints:
-        used = np.flatnonzero(np.bincount(column.codes, minlength=len(column.texts)))
+        used = np.flatnonzero(column.times)
         numbers = np.zeros(len(column.texts), np.intp)
         numbers[used] = self.numbered(column.trimmed[used].tolist())
         return numbers[column.codes]
@@ -197,7 +197,7 @@ class _Melt:
     def finished(self, tables: list[Table], layouts: list[Layout], problems: Problems) -> Gathered:
         """Raters are put in natural order, so that row order changes nothing."""
         items = self.items.texts()
-        raters, rater_places = in_natural_order(self.raters.names())
+        raters, rater_places = in_natural_order(list(self.raters.spellings.names()))
         variables = []
         for name, pieces in self.pieces.items():
             problems += _conflicting_labels(name, pieces)
@@ -213,7 +213,7 @@ class _Melt:
             items,
             cluster,
             clusters,
-            self.raters.respelled,
+            self.raters.spellings.respelled,
             self.groups.names(),
             self.periods.names(),
             self.occasions.names(),

@@ -1,7 +1,7 @@
 """Who is who: raters' names, items' ids and clusters, and the slips that would split them."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Container, Sequence
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from irrflow.model.ratings import Ints
 from irrflow.readers.formats.labels import fold, label_key, lookalikes, loose_key, tidy, wildcard
 from irrflow.readers.formats.table import Column, Table
 from irrflow.readers.ratings.entries import Entries
+from irrflow.readers.ratings.spellings import Spellings
 from irrflow.readers.roles import vocabulary
 from irrflow.readers.roles.layout import Layout
 from irrflow.settings.options import option
@@ -37,8 +38,7 @@ class Roster:
         self._wanted = {label_key(self._renamed.get(key, key)) for key in keys}
         self.seen: set[str] = set()
         self._in_roles = list(map(wildcard, filter(None, [*options.models, options.reference])))
-        self._numbers: dict[str, int] = {}
-        self._spellings: defaultdict[int, Counter[str]] = defaultdict(Counter)
+        self.spellings = Spellings()
 
     def _name(self, text: str) -> str:
         self.seen.add(key := label_key(text))
@@ -69,9 +69,7 @@ class Roster:
 
     def number(self, text: str, times: int) -> int:
         name = self._name(text)
-        number = self._numbers.setdefault(label_key(name), len(self._numbers))
-        self._spellings[number][label_key(name) if label_key(name).isdecimal() else name] += times
-        return number
+        return self.spellings.number(key if (key := label_key(name)).isdecimal() else name, times)
 
     def of_name(self, name: str, length: int) -> Ints | None:
         """Return None for a rater to leave out."""
@@ -82,30 +80,13 @@ class Roster:
     def of_rows(self, layout: Layout) -> Ints | None:
         table = layout.table
         if layout.rater is not None:
-            column = table.columns[layout.rater]
-            times = np.bincount(column.codes, minlength=len(column.texts)).tolist()
-            names = (column.value_labels.get(text, text) for text in column.texts)
-            numbers = [
-                self.number(name, n) if n else 0 for name, n in zip(names, times, strict=True)
-            ]
-            return np.array(numbers, np.intp)[column.codes]
+            return table.columns[layout.rater].numbered(self.number)
         if self.options.rater_from != "row":
             return None
-        first = len(self._numbers) + 1
+        first = len(self.spellings) + 1
         return np.array(
             [self.number(f"Respondent {first + i}", 1) for i in range(len(table))], np.intp
         )
-
-    @property
-    def respelled(self) -> int:
-        return sum(found.total() - max(found.values()) for found in self._spellings.values())
-
-    def names(self) -> list[str]:
-        return [commonest(self._spellings[number]) for number in range(len(self._numbers))]
-
-
-def commonest(spellings: Counter[str]) -> str:
-    return min(spellings, key=lambda text: (-spellings[text], text))
 
 
 class Membership(NamedTuple):

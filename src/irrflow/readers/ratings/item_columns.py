@@ -92,7 +92,7 @@ def _per_item(
     if not given:
         return None
     item = np.concatenate([item for _, item, _ in given])
-    cells = Column.stacked([column for *_, column in given])
+    cells = Column.stacked_with_labels([column for *_, column in given])
     codes = np.full(n_items, len(cells.texts))
     codes[item[::-1]] = cells.codes[::-1]
     differ = codes[item] != cells.codes
@@ -100,8 +100,7 @@ def _per_item(
         spelled = Column.of(map(label_key, cells.texts)).codes
         if (spelled[codes[item]] != spelled[cells.codes]).any():
             return None
-    labels = {code: label for *_, one in given for code, label in one.value_labels.items()}
-    return Column(codes, [*cells.texts, ""], labels)
+    return Column(codes, [*cells.texts, ""], cells.value_labels)
 
 
 def completed(
@@ -146,9 +145,9 @@ class _Completion:
         if len(self.items.matches(name)) != 1:
             return own, is_there
         fact = self.items[name].take(entries.item)
-        both, size = Column.stacked([own, fact]), len(entries.item)
+        both, size = Column.stacked_with_labels([own, fact]), len(entries.item)
         codes = np.where(is_there & own.filled, both.codes[:size], both.codes[size:])
-        column = Column(codes, both.texts, own.value_labels | fact.value_labels)
+        column = Column(codes, both.texts, both.value_labels)
         return column, is_there | fact.filled
 
     def _passes(self, entries: Entries) -> Bools:

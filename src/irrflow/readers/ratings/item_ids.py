@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from irrflow.model.errors import Problem, Problems, listed
+from irrflow.model.ids import joined
 from irrflow.model.ratings import Bools, Ints
 from irrflow.readers.formats.labels import loose_key
 from irrflow.readers.formats.table import Column, Table
@@ -66,11 +67,8 @@ def item_ids(layout: Layout, layouts: Sequence[Layout], options: ReadOptions) ->
 def _composite(columns: list[Column]) -> Column:
     keys = row_keys(column.codes for column in columns)
     examples = np.unique(keys, return_index=True)[1]
-    parts = (
-        [text.replace(" / ", " // ") for text in column.take(examples).cells()]
-        for column in columns
-    )
-    return Column(keys, list(map(" / ".join, zip(*parts, strict=True))))
+    parts = (column.take(examples).cells() for column in columns)
+    return Column(keys, list(map(joined, zip(*parts, strict=True))))
 
 
 def _row_names(layout: Layout, layouts: Sequence[Layout], options: ReadOptions) -> Column:

@@ -10,7 +10,7 @@ import numpy as np
 
 from irrflow.model.design import Design
 from irrflow.model.errors import Choice, InputError, Problem, Problems, quoted
-from irrflow.model.ratings import LOOK_ALIKE, NO_CODE, OUTSIDE, Bools, Ints, Ratings
+from irrflow.model.ratings import LOOK_ALIKE, NO_CODE, OUTSIDE, Bools, Ints
 from irrflow.readers.formats import limits
 from irrflow.readers.formats.labels import JOINER, fold, label_key, lookalikes
 from irrflow.readers.formats.table import Column
@@ -164,19 +164,8 @@ def assemble_sets(
     entries = without_repeats(every_row, value.astype(float), options.duplicates, notes, options)
     check_overlap(entries, design, may_wait=options.may_wait)
     del notes["identical repeats counted once"]
-    ratings = Ratings(
-        entries.name,
-        "nominal",
-        labels,
-        entries.items,
-        tuple(entries.raters),
-        entries.item,
-        entries.rater,
-        entries.cells.codes,
-        design=design,
-        group=entries.group,
-        period=entries.period,
-        occasion=entries.occasion,
+    ratings = replace(
+        entries.as_ratings("nominal", labels, entries.cells.codes, design),
         notes=as_notes(notes),
         codes=scale.categories,
         membership=membership if scale.categories else None,

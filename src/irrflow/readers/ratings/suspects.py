@@ -69,10 +69,7 @@ def _by_case(cleaned: Cleaned, codes: dict[str, list[int]], labels: dict[str, st
     """Careless capitals are each rater's own, whereas codes such as M and m are matched."""
     forms: dict[str, Counter[str]] = {}
     for key, own in codes.items():
-        spellings: Counter[str] = Counter()
-        for code in own:
-            spellings[cleaned.shown(code)] += cleaned.counts[code]
-        common = Counter({text: n for text, n in spellings.items() if n >= COMMON})
+        common = Counter({text: n for text, n in cleaned.spellings(own).items() if n >= COMMON})
         if len(common) > 1 and key.lower() != key.upper():
             forms[key] = common
     texts = [text for own in forms.values() for text in own]

@@ -191,7 +191,7 @@ def _raters(stated: Iterable[str], options: ReadOptions) -> tuple[dict[str, str]
     unwanted = {name: why for name, why in unwanted.items() if not any(fits(name) for fits in kept)}
     unwanted |= {name: "ignored" for name in uses if any(fits(name) for fits in ignored)}
     numbers = {name: roster.number(name, n) for name, n in uses.items() if name not in unwanted}
-    names = roster.names()
+    names = roster.spellings.names()
     Problems(
         _unknown("rater", name, uses, "raters")
         for name in options.raters
