@@ -345,3 +345,15 @@ def test_interleaved_variables_share_their_rules_for_what_may_be_typed(tmp_path)
     assert [cell.value for cell in sheet["A"][1:]] == ["v", "score", "score", "v", "score"]
     rules = [(one.type, str(one.sqref)) for one in sheet.data_validations.dataValidation]
     assert rules == [("list", "D2 D5"), ("decimal", "D3:D4 D6")]
+
+
+def test_a_second_coder_is_known_under_a_new_name_however_the_old_is_spelled(tmp_path):
+    lab = Lab(tmp_path, variables={"v": KINDS}, consensus={"rule": "primary"})
+    lab.write("data/Ana.csv", "clip,v", [(1, "verbal"), (2, "comfort")])
+    lab.draw(coders=["Ben"])
+    lab.fill("draw_1_ben.xlsx", lambda _: {"v": "point"})
+    lab.set(rater_names={"ben": "Benjamin"})
+
+    lab.settle()
+
+    assert lab.final("v") == {"1": ("verbal", "primary coder"), "2": ("comfort", "primary coder")}

@@ -70,7 +70,9 @@ def _model(
 ) -> ModelResult:
     """Agreement with the people is the mean over the runs. All else is of the first run."""
     answers = runs.first_readings()
-    skipped = np.setdiff1d(np.union1d(people.item, reference.item), answers.item)
+    skipped = np.setdiff1d(
+        np.union1d(people.item, reference.item), answers.item, assume_unique=True
+    )
     skipped = skipped[~runs.ruled_out(runs.raters.index(name))[skipped]]
     people, reference = on_items(people, answers.item), on_items(reference, answers.item)
     n_outside, n_answers = n_units(runs, runs.item[runs.outside]), n_units(runs, runs.item)

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
-from irrflow.cli.terminal import say, table
+from irrflow.cli.terminal import say, say_more, table
 from irrflow.model.estimate import Estimate
 from irrflow.model.facets import value_of
 from irrflow.model.results import VariableResult
 from irrflow.notation import display, numbers
 from irrflow.notation.statistics import STATISTICS
+from irrflow.report.style import confidence_label
 
 MOST_ROWS = 12
 
@@ -15,7 +16,7 @@ MOST_ROWS = 12
 def show_facets(result: VariableResult) -> None:
     if not (every := result.shown.estimates):
         return
-    interval = f"{numbers.plain(100 * every[0].confidence)}% CI"
+    interval = confidence_label(every[0])
     _table(("Over occasions", "Items", "Estimate", interval, "Interpretation"), _occasions(result))
     _table(("Measurement error", "SEM", "Smallest detectable change", "CV"), _errors(result))
     _table(("Difference", "Estimate", interval, "p"), _differences(result.shown))
@@ -33,8 +34,7 @@ def show_facets(result: VariableResult) -> None:
 def _table(header: Sequence[str], rows: Iterator[Sequence[str]]) -> None:
     if found := list(rows):
         table(header, found[:MOST_ROWS])
-    if len(found) > MOST_ROWS:
-        say(f"... and {len(found) - MOST_ROWS:,} more (see --json, or the report).", "dim", 2)
+    say_more(len(found) - MOST_ROWS)
 
 
 def _named(estimate: Estimate, value: str) -> str:

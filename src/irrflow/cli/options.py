@@ -1,16 +1,18 @@
 """Giving a command its options from the schema."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import wraps
+from itertools import starmap
 from typing import Annotated, Any
 
 import typer
 
 from irrflow.model.errors import Problem
 from irrflow.settings.config import Config
+from irrflow.settings.fields import Settings
 from irrflow.settings.file import validated
-from irrflow.settings.options import OPTIONS, Option, as_settings, flag
+from irrflow.settings.options import OPTIONS, Option, as_settings, flag, options_of
 
 Command = Callable[..., None]
 
@@ -20,17 +22,28 @@ _TYPES: dict[str, Any] = {"switch": bool, "value": str | None, "two": tuple[str,
 def with_options(*keys: str) -> Callable[[Command], Command]:
     """Replace a command's ``settings`` parameter with these options, and hand it their values."""
     by_flag = {flag(key): key for key in reversed(keys)}  # of two with one flag, the first has it
-    names = {key.replace(".", "__"): key for key in keys if key in by_flag.values()}
+    return _with([OPTIONS[key] for key in keys if key in by_flag.values()], as_settings)
+
+
+def with_options_of(model: type[Settings]) -> Callable[[Command], Command]:
+    """Do the same for settings that are no part of a config."""
+    return _with(list(options_of(model)), dict)
+
+
+def _with(
+    options: Sequence[Option], convert: Callable[[dict[str, Any]], dict[str, Any]]
+) -> Callable[[Command], Command]:
+    named = {one.key.replace(".", "__"): one for one in options}
 
     def decorate(command: Command) -> Command:
         own = inspect.signature(command).parameters.values()
         parameters = [one for one in own if one.name != "settings"]
-        parameters += [_parameter(name, OPTIONS[key]) for name, key in names.items()]
+        parameters += starmap(_parameter, named.items())
 
         @wraps(command)
         def with_settings(**values: Any) -> None:
-            typed = {key: value for name, key in names.items() if (value := values.pop(name))}
-            command(settings=as_settings(typed), **values)
+            typed = {one.key: value for name, one in named.items() if (value := values.pop(name))}
+            command(settings=convert(typed), **values)
 
         with_settings.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
         with_settings.__annotations__ = {one.name: one.annotation for one in parameters}

@@ -6,16 +6,17 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from irrflow.cli.facets_summary import show_facets
-from irrflow.cli.terminal import MOST_FINDINGS, say, table
+from irrflow.cli.terminal import MOST_FINDINGS, say, say_more, table
 from irrflow.cli.validation import show_validation
 from irrflow.model.errors import listed
-from irrflow.model.estimate import Finding
+from irrflow.model.estimate import Estimate, Finding
 from irrflow.model.ratings import LOOK_ALIKE
 from irrflow.model.results import StudyResult, VariableResult
 from irrflow.notation import display
-from irrflow.notation.numbers import counted, percent, plain
+from irrflow.notation.numbers import counted, percent
 from irrflow.pipeline.overview import overview
 from irrflow.report import selection
+from irrflow.report.style import confidence_label
 from irrflow.report.summary_sentence import summary_sentence
 from irrflow.settings.options import flag
 
@@ -140,27 +141,24 @@ def _show_estimates(result: VariableResult, most: int | None = None) -> None:
             )
             for one in group.estimates[:1]
         ]
-    _table(rows, estimates[0].confidence, bold_first=most is None)
+    _table(rows, estimates[0], bold_first=most is None)
 
 
-def _table(rows: Sequence[Sequence[str]], confidence: float, *, bold_first: bool = False) -> None:
-    header = ("Statistic", "Estimate", f"{plain(100 * confidence)}% CI", "p", "Interpretation")
+def _table(rows: Sequence[Sequence[str]], first: Estimate, *, bold_first: bool = False) -> None:
+    header = ("Statistic", "Estimate", confidence_label(first), "p", "Interpretation")
     table(header, rows, bold_first)
 
 
 def _show_findings(findings: Sequence[Finding]) -> None:
     for finding in findings[:MOST_FINDINGS]:
         say(f"! {finding.message}", "yellow" if finding.strength == "clear" else None, 2)
-    if len(findings) > MOST_FINDINGS:
-        say(
-            f"... and {len(findings) - MOST_FINDINGS:,} more (see --json, or the report).", "dim", 2
-        )
+    say_more(len(findings) - MOST_FINDINGS)
 
 
 def show_pooled(result: StudyResult) -> None:
     if result.pooled:
         say(f"\nAll of {listed(result.pooled.variables)} together", "bold")
-        _table([display.cells(result.pooled.estimate)], result.pooled.estimate.confidence)
+        _table([display.cells(result.pooled.estimate)], result.pooled.estimate)
 
 
 def show_items(name: str, found: "ItemAgreement") -> None:

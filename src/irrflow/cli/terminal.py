@@ -44,6 +44,11 @@ def say(text: str = "", style: str | None = None, indent: int = 0) -> None:
         out.print(" " * indent + safe(text), style=style, soft_wrap=not out.is_terminal)
 
 
+def say_more(n_hidden: int, where: str = "(see --json, or the report)") -> None:
+    if n_hidden > 0:
+        say(f"... and {n_hidden:,} more {where}.", "dim", 2)
+
+
 def complain(text: str) -> None:
     err.print(safe(text), soft_wrap=True)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from irrflow.cli.terminal import say, table
+from irrflow.cli.terminal import say, say_more, table
 from irrflow.model.errors import listed, quoted
 from irrflow.model.estimate import Estimate
 from irrflow.model.results import VariableResult
@@ -11,6 +11,7 @@ from irrflow.notation import display, numbers
 from irrflow.notation.numbers import counted
 from irrflow.notation.statistics import STATISTICS
 from irrflow.report.selection import VERDICTS
+from irrflow.report.style import confidence_label
 from irrflow.report.text import as_plain
 from irrflow.report.wording import Wording
 
@@ -40,8 +41,7 @@ def show_validation(result: VariableResult) -> None:
         first = ", first against the reference" * (model.criterion == "reference")
         say(f"Agreement is {STATISTICS[model.primary].name}{first}.", "dim", 2)
         _show(_of_model(model), model)
-    if hidden := max(len(coders) - MOST_SHOWN, 0) + max(len(result.models) - MOST_SHOWN, 0):
-        say(f"... and {hidden:,} more (see --json, or the report).", "dim", 2)
+    say_more(len(coders[MOST_SHOWN:]) + len(result.models[MOST_SHOWN:]))
 
 
 def verdict_rows(result: VariableResult) -> Iterator[tuple[str, ...]]:
@@ -89,7 +89,7 @@ def _show(estimates: list[Estimate | None], whole: AgainstReference | ModelResul
             )
             for one in whole.groups
         ]
-        table(("Statistic", "Estimate", f"{numbers.plain(100 * found[0].confidence)}% CI"), rows)
+        table(("Statistic", "Estimate", confidence_label(found[0])), rows)
 
 
 def _show_categories(one: AgainstReference) -> None:

@@ -1,6 +1,6 @@
 """The verdicts with which ``irrflow run`` ends."""
 
-from irrflow.cli.terminal import MOST_FINDINGS, say, table
+from irrflow.cli.terminal import MOST_FINDINGS, say, say_more, table
 from irrflow.cli.validation import verdict_rows
 from irrflow.model.errors import listed
 from irrflow.model.results import StudyResult
@@ -21,5 +21,4 @@ def show_verdicts(result: StudyResult) -> None:
     actions = selection.actions(result)
     for action in actions[:MOST_FINDINGS]:
         say(f"! {listed(action.variables, 3)}: {action.finding.message}", indent=2)
-    if len(actions) > MOST_FINDINGS:
-        say(f"... and {len(actions) - MOST_FINDINGS:,} more in the report.", "dim", 2)
+    say_more(len(actions) - MOST_FINDINGS, "in the report")

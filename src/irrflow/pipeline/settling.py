@@ -6,23 +6,20 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from irrflow import storage
-from irrflow.assess.measures import of_settled
 from irrflow.cycle import decisions, final_data, outcomes, records, sheet_files
 from irrflow.cycle.codebook import coder_called, spelled
 from irrflow.cycle.coding_sheets import how_to_return
 from irrflow.cycle.decisions import Facts
-from irrflow.cycle.final_data import WideColumn
-from irrflow.cycle.outcomes import NOT_APPLICABLE, Outcomes
+from irrflow.cycle.outcomes import Outcomes
 from irrflow.model.cycle import FINAL_FILES, Draw, Settlement
 from irrflow.model.errors import InputError, Problem, listed, quoted
 from irrflow.model.estimate import Finding
-from irrflow.model.ratings import Ratings
 from irrflow.model.results import StudyResult
-from irrflow.notation.numbers import counted, plain
-from irrflow.pipeline import waiting
+from irrflow.notation.numbers import counted
 from irrflow.pipeline.anonymity import aliases, renamed
 from irrflow.pipeline.study import ingest_study
 from irrflow.pipeline.study_files import FINAL_DATA_ASKED_FOR
+from irrflow.pipeline.wide_data import Described, wide_columns
 from irrflow.readers.formats.labels import fold, label_key
 from irrflow.readers.read import Intake
 from irrflow.settings.config import Config
@@ -123,15 +120,10 @@ class _Settling:
         self.intake = intake or ingest_study(config, study)
         self.variables = self.intake.settled()
         self.draws = [one for one in records.load_all(Draw, study) if one.purpose != "again"]
-        columns, items = self.intake.item_columns(), self.variables[0].items
-        self.ids, self.facts = (
-            {name: dict(zip(items, cells, strict=True)) for name, cells in own.items()}
-            for own in (columns.ids, columns.facts)
-        )
-        self.value_labels = columns.value_labels
+        self.described = Described.of(self.intake)
         self.cases = {one.name: outcomes.cases_of(one) for one in self.variables}
         self.on_sheets = decisions.read_sheets(
-            study, config, self.variables, self.cases, self.facts
+            study, config, self.variables, self.cases, self.described.facts
         )
         self.outcomes = outcomes.settle_all(
             self.variables, self.cases, self.on_sheets.decisions, config, self._second_coders()
@@ -158,21 +150,22 @@ class _Settling:
 
     def _shown(self) -> Facts:
         """By default what the config shows on coding sheets or, where items have no ids, what describes them."""
-        known = {fold(name): name for name in (*self.ids, *self.facts)}
+        facts, columns = self.described.facts, self.described.columns
+        known = {fold(name): name for name in columns}
         wanted = self.config.consensus.show
         if absent := [quoted(name) for name in wanted if fold(name) not in known]:
             cause = f"No column {listed(absent)} describes the items (found: {listed([*known.values()])})."
             raise InputError(Problem(cause, f"Correct {option('consensus.show')}."))
         wanted = wanted or self.config.sample.show
         if decisions.goes_by_position(self.variables[0].items):
-            by_variety = sorted(self.facts, key=lambda name: -len(set(self.facts[name].values())))
+            by_variety = sorted(facts, key=lambda name: -len(set(facts[name].values())))
             wanted = [*wanted, *by_variety[:MOST_SHOWN_UNASKED]]
-        columns, own = self.ids | self.facts, set(map(fold, decisions.HEADER))
+        own = set(map(fold, decisions.HEADER))
         names = (known[key] for key in map(fold, wanted) if key in known and key not in own)
         return {name: columns[name] for name in names}
 
     def contents(self) -> tuple[bytes, bytes, bytes]:
-        wide = self.wide()
+        wide = wide_columns(self.intake, self.config, self.outcomes, self.described)
         long = final_data.long_csv(self.named())
         return long.encode(), final_data.wide_csv(wide).encode(), final_data.spss(wide)
 
@@ -189,64 +182,3 @@ class _Settling:
                 for item, one in self.outcomes[ratings.name].items()
             }
         return found
-
-    def wide(self) -> list[WideColumn]:
-        rated = dict.fromkeys(item for own in self.outcomes.values() for item in own)
-        items = [item for item in self.variables[0].items if item in rated]
-        items = list(dict.fromkeys([*items, *rated]))  # each variable's events have their own runs
-        labels = self.config.reporting().labels
-        values = [
-            WideColumn.of(
-                one,
-                [(own[item].value or "") if item in own else "" for item in items],
-                labels.get(one.name),
-            )
-            for one in self.variables
-            for own in [self.outcomes[one.name]]
-        ]
-        values += (
-            WideColumn(one.name, self._measured(one, items), labels.get(one.name), "interval")
-            for one in waiting.measures(self.intake, self.config)
-        )
-        taken = {fold(one.name) for one in values}
-        ids = self.ids or {"item": dict(zip(items, items, strict=True))}
-        described = [
-            WideColumn(name, cells, value_labels=self.value_labels.get(name, {}))
-            for name, own in (ids | self.facts).items()
-            if fold(name) not in taken and any(cells := [own.get(item, "") for item in items])
-        ]
-        return [*described, *values]
-
-    def _measured(self, measure: Ratings, items: Sequence[str]) -> list[str]:
-        if (derivation := measure.measure) is None:
-            return []
-        values = {
-            part.variable: {
-                item: one.value
-                for item, one in self.outcomes[part.variable].items()
-                if one.origin != NOT_APPLICABLE and one.value != ""
-            }
-            for part in derivation.parts
-        }
-        ratings = next(one for one in self.variables if one.name == derivation.parts[0].variable)
-        holder = self._participants(derivation.per, ratings)
-        weights = (
-            None
-            if ratings.weight is None
-            else dict(zip(ratings.items, ratings.weight.tolist(), strict=True))
-        )
-        scores = of_settled(derivation, values, holder, weights)
-        found = (scores.get(holder.get(item, "")) for item in items)
-        return ["" if score is None else plain(score) for score in found]
-
-    def _participants(self, column: str | None, ratings: Ratings) -> dict[str, str]:
-        """Return what each item's measure is of: its participant, or else itself."""
-        columns = {fold(name): own for name, own in (self.ids | self.facts).items()}
-        if column and fold(column) in columns:
-            return {item: label_key(cell) for item, cell in columns[fold(column)].items()}
-        names = (
-            map(str, ratings.cluster.tolist())
-            if column and ratings.cluster is not None
-            else ratings.items
-        )
-        return dict(zip(ratings.items, names, strict=True))

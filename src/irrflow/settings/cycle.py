@@ -16,21 +16,38 @@ Rules = Annotated[
 class Plan(Settings):
     """A question for ``irrflow plan``. It is no part of a study's config."""
 
-    statistic: Word[Literal["kappa", "icc"]] = setting("The coefficient.", "kappa")
-    expected: float = setting("The reliability you expect.", 0.8, ge=0.01, le=0.99)
-    width: float | None = setting("The full width wanted for the interval.", ge=0.005, le=1)
-    exceeds: float | None = setting(
-        "The standard that the lower limit should clear.", ge=0, le=0.98
+    statistic: Word[Literal["kappa", "icc"]] = setting("The coefficient.", "kappa", Group.COMMON)
+    expected: float = setting(
+        "The reliability you expect.", 0.8, Group.COMMON, "X", ge=0.01, le=0.99
     )
-    power: float = setting("The chance of clearing it.", 0.8, ge=0.5, le=0.99)
-    raters: int = setting("The ratings of each item.", 2, ge=2, le=1000)
-    prevalence: list[float] = setting("The categories' shares. The rest is one more category.", [])
-    confidence: float = setting("The confidence level.", 0.95, ge=0.5, le=0.999)
+    width: float | None = setting(
+        "The full width wanted for the interval.", None, Group.COMMON, "X", ge=0.005, le=1
+    )
+    exceeds: float | None = setting(
+        "The standard that the lower limit should clear.", None, Group.COMMON, "X", ge=0, le=0.98
+    )
+    power: float = setting("The chance of clearing it.", 0.8, Group.COMMON, "X", ge=0.5, le=0.99)
+    raters: int = setting("The ratings of each item.", 2, Group.COMMON, "N", ge=2, le=1000)
+    prevalence: list[float] = setting(
+        "The categories' shares. The rest is one more category.", [], Group.COMMON, "SHARE"
+    )
+    confidence: float = setting("The confidence level.", 0.95, Group.COMMON, "X", ge=0.5, le=0.999)
     per_participant: float | None = setting(
-        "The items of each participant or recording, where these are drawn whole.", ge=1, le=1e6
+        "The items of each participant or recording, to plan whole ones. "
+        "In a study that draws them, by default its mean.",
+        None,
+        Group.COMMON,
+        "N",
+        ge=1,
+        le=1e6,
     )
     correlation: float = setting(
-        "How alike the agreement on one participant's items is, from 0 to 1.", 0.1, ge=0, le=1
+        "How alike the agreement on one participant's items is, from 0 to 1.",
+        0.1,
+        Group.COMMON,
+        "X",
+        ge=0,
+        le=1,
     )
 
 

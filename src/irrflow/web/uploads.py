@@ -83,19 +83,21 @@ def keep(upload: Upload, parent: Path) -> Path:
     return path
 
 
+def _numbers_in(parent: Path) -> list[int]:
+    return sorted(int(one.name) for one in parent.glob("*") if one.name.isdecimal())
+
+
 def new_folder(parent: Path) -> Path:
-    last = max((int(one.name) for one in parent.glob("*") if one.name.isdecimal()), default=0)
-    folder = parent / str(last + 1)
+    folder = parent / str(max(_numbers_in(parent), default=0) + 1)
     folder.mkdir(parents=True)
     return folder
 
 
 def kept_in(folder: Path) -> dict[str, Path]:
     """Return what ``keep`` saved, oldest first, by its number."""
-    numbers = sorted(int(one.name) for one in folder.glob("*") if one.name.isdecimal())
     return {
         str(number): path
-        for number in numbers
+        for number in _numbers_in(folder)
         for path in (folder / str(number)).rglob("[!.~]*")
         if path.is_file()
     }
