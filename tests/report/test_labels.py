@@ -66,6 +66,10 @@ def test_word_breaks_a_long_name_only_between_its_words():
     assert all(name in long_names().tables["reliability.csv"] for name in LONG)
 
 
+def test_the_labs_verdicts_may_break_a_long_name_between_its_words():
+    assert ">caregiver_<wbr>contingent_<wbr>responsiveness_<wbr>" in long_names().lab_report
+
+
 @needs_pango
 @pytest.mark.slow
 def test_the_pdf_breaks_a_long_name_only_between_its_words(tmp_path):

@@ -7,20 +7,18 @@ from functools import partial
 from markupsafe import Markup, escape
 
 from irrflow.report.document import PrintedTable
-from irrflow.report.line_breaks import lines, pieces
+from irrflow.report.line_breaks import LONG_NAME, LONGEST_UNBROKEN, lines, pieces
 from irrflow.report.text import Text, as_plain
 from irrflow.report.typeface import ems
 
 TEXT_WIDTH = {"letter": 468.0, "a4": 451.28}
 SIZES = (11, 10, 9, 8, 7)
-LONGEST_UNBROKEN = 18
 LONGEST_COMFORTABLE = 36
 WIDEST_PIECE = 14  # ems
 LONG_TABLE_ROWS = 45
 SHORT_TABLE_LINES = 22
 # In ems, as in print.css: beside each cell, and before the first under a variable's name.
 PADDING, INDENT = 0.15, 0.6
-_NAME = re.compile(rf"[\w./@-]{{{LONGEST_UNBROKEN + 1},}}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,4 +92,4 @@ def _broken(slack: float, cell: Text, room: float) -> Text:
             return name[0]
         return "<br>".join(lines(name[0], room / slack, ems))
 
-    return Markup(_NAME.sub(in_lines, str(escape(cell)))) if _NAME.search(cell) else cell
+    return Markup(LONG_NAME.sub(in_lines, str(escape(cell)))) if LONG_NAME.search(cell) else cell

@@ -9,6 +9,7 @@ from jinja2.sandbox import SandboxedEnvironment
 
 from irrflow.locations import TEMPLATES
 from irrflow.model.errors import InputError, Problem
+from irrflow.report.line_breaks import breakable
 from irrflow.report.text import unbroken
 
 
@@ -26,7 +27,7 @@ def environment(overrides: Path | None) -> Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    jinja.filters |= {"unbroken": unbroken, "dots": _dots}
+    jinja.filters |= {"unbroken": unbroken, "breakable": breakable, "dots": _dots}
     return jinja
 
 
