@@ -56,5 +56,4 @@ def init(
         step = ["run"]
     then = as_command(step if study == Path() else [*step, "--study", str(study)])
     advice = f"\nWrote {study / CONFIG}. Look it over, then: irrflow {then}"
-    # A line break in the command would spoil it for pasting.
-    terminal.out.print(terminal.safe(advice), style="bold", soft_wrap=True)
+    terminal.say_command(advice, "bold")

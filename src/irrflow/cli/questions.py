@@ -31,7 +31,8 @@ def asking(config: Config, attempt: Callable[[Config], T]) -> tuple[Config, T]:
             config, added = answered(config, choice), added + arguments(choice)
         else:
             if added:
-                terminal.say(f"\nTo give the same answers again, add: {as_command(added)}\n", "dim")
+                again = f"\nTo give the same answers again, add: {as_command(added)}\n"
+                terminal.say_command(again, "dim")
             return config, found
 
 

@@ -44,6 +44,11 @@ def say(text: str = "", style: str | None = None, indent: int = 0) -> None:
         out.print(" " * indent + safe(text), style=style, soft_wrap=not out.is_terminal)
 
 
+def say_command(text: str, style: str) -> None:
+    """Leave the wrapping to the terminal, since a line break spoils a command for pasting."""
+    out.print(safe(text), style=style, soft_wrap=True)
+
+
 def say_more(n_hidden: int, where: str = "(see --json, or the report)") -> None:
     if n_hidden > 0:
         say(f"... and {n_hidden:,} more {where}.", "dim", 2)
