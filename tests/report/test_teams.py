@@ -10,6 +10,7 @@ import pytest
 from scenarios import codes, published, published_from, ratings, scores
 
 from irrflow.model.cycle import Cycle, Scorecard, Standing, VariableScore
+from irrflow.model.facets import Derivation
 from irrflow.report.context import ReportContext
 from irrflow.report.cycle import CycleText
 from irrflow.report.typeface import ems
@@ -151,3 +152,19 @@ def test_the_coder_who_made_the_key_does_not_read_as_uncertified(n_certified, sa
         .certification()
         .startswith(f"One of the coders made a master key. {said}")
     )
+
+
+def test_a_total_is_no_variable_on_which_coders_lack_a_certificate():
+    study, _ = published("scores")
+    (rated,) = study.variables
+    total = replace(rated, name="total", measure=Derivation("sum", ()))
+    score = VariableScore("severity", "icc_2_1", 0.75, 20, 0, 0.9, None, "pass", "")
+    passed = {"variables": {"severity": None}, "criteria": (Scorecard("", "pass", "", (score,)),)}
+    roster = tuple(
+        Standing(one.name, "certified", 1, 1, "2024-01-01", **passed) for one in rated.raters
+    )
+    study = replace(study, variables=(rated, total), cycle=Cycle(roster))
+
+    said = CycleText(ReportContext(study, ReportSettings(), anonymous=True)).certification()
+
+    assert said.startswith("All coders were certified against a master key on 20 training items")

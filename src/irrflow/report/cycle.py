@@ -75,18 +75,16 @@ class CycleText:
 
     def _scope(self, certified: list[Standing]) -> Text:
         context = self.context
+        rated = [one for one in context.variables if not one.measure]
         covered = [
             context.label(one)
-            for one in context.variables
+            for one in rated
             if all(coder.covers(one.name) for coder in certified)
         ]
-        if len(covered) == len(context.variables):
+        if len(covered) == len(rated):
             return ""
-        return (
-            some(covered, 4, "variables", context.style.numeral)
-            if covered
-            else self.say("certification.some_variables")
-        )
+        named = some(covered, 4, "variables", context.style.numeral)
+        return named or self.say("certification.some_variables")
 
     def _mark(self, score: VariableScore) -> Text:
         if STATISTICS[score.statistic].family == "share":
