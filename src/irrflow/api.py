@@ -23,6 +23,7 @@ from irrflow.notation.statistics import icc_id
 from irrflow.pipeline.measures import derive, part_names
 from irrflow.pipeline.stages import assess_variable
 from irrflow.readers.formats import numerals
+from irrflow.readers.ratings.alike_rows import Alike
 from irrflow.readers.ratings.assemble import Assembled
 from irrflow.readers.ratings.frame_cells import Names, declared_order, refusal
 from irrflow.readers.ratings.frames import from_memory
@@ -264,7 +265,7 @@ def _read(
     occasion: Any = None,
     design: dict[str, Any] | None = None,
     *,
-    merge_rows: bool = False,
+    merge: Alike | None = None,
 ) -> Assembled:
     if unknown := common.keys() - Common.__annotations__.keys():
         raise TypeError(f"unexpected keyword argument {unknown.pop()!r}")
@@ -278,9 +279,7 @@ def _read(
         level=level, categories=labels, duplicates=common.get("duplicates"), **design or {}
     )
     columns = [common.get("item"), common.get("rater"), common.get("value")]
-    return from_memory(
-        data, options, columns, common.get("cluster"), group, occasion, merge_rows=merge_rows
-    )
+    return from_memory(data, options, columns, common.get("cluster"), group, occasion, merge=merge)
 
 
 def _table(
@@ -319,7 +318,11 @@ def _one(
     tolerance: float | None = None,
     weights: Weights = None,
 ) -> Estimate:
-    found = _read(data, level, categories, common, merge_rows=level in ("nominal", "ordinal"))
+    alike: Alike = (
+        "by_rater" if statistic.startswith(("cohen", "weighted", "conger")) else "in_any_order"
+    )
+    can_shrink = level != "multi" and not statistic.startswith("icc")
+    found = _read(data, level, categories, common, merge=alike if can_shrink else None)
     table = _table(weights, found, categories)
     analysis = _checked(
         Analysis, confidence=common.get("confidence"), weights=table, tolerance=tolerance

@@ -1,5 +1,7 @@
 """A large table is shrunk to its distinct rows, which must change no figure."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -38,12 +40,13 @@ def held_as(form, codes, gaps):
     "form", ["words", "categoricals", "integers", "floats", "halves", "nullable", "mixed", "long"]
 )
 @pytest.mark.parametrize("coefficient", [irrflow.conger_kappa, irrflow.krippendorff_alpha])
-def test_every_form_gives_the_figures_of_the_unshrunk_table(form, coefficient, monkeypatch):
+@pytest.mark.parametrize("raters", [3, 8])
+def test_every_form_gives_the_figures_of_the_unshrunk_table(form, coefficient, raters, monkeypatch):
     rng = np.random.default_rng(1)
     codes = np.where(
-        rng.random((3000, 3)) < 0.7,
+        rng.random((3000, raters)) < 0.7,
         rng.integers(4, size=(3000, 1)),
-        rng.integers(4, size=(3000, 3)),
+        rng.integers(4, size=(3000, raters)),
     )
     data, columns = held_as(form, codes, rng.random(codes.shape) < 0.2)
 
@@ -53,6 +56,44 @@ def test_every_form_gives_the_figures_of_the_unshrunk_table(form, coefficient, m
 
     assert shrunk.n_items == whole.n_items
     assert (shrunk.estimate, *shrunk.ci) == pytest.approx((whole.estimate, *whole.ci))
+
+
+COEFFICIENTS = {
+    "Conger": irrflow.conger_kappa,
+    "Fleiss": partial(irrflow.fleiss_kappa, weights="linear"),
+    "Gwet": irrflow.gwet_ac1,
+    "ordinal": partial(irrflow.krippendorff_alpha, level="ordinal"),
+    "interval": partial(irrflow.krippendorff_alpha, level="interval"),
+    "ratio": partial(irrflow.krippendorff_alpha, level="ratio"),
+    "within 1": partial(irrflow.percent_agreement, tolerance=1),
+}
+
+
+@pytest.mark.parametrize("name", COEFFICIENTS)
+@pytest.mark.parametrize(("raters", "steps"), [(2, 30), (5, 12), (12, 4), (40, 2), (30, 25)])
+def test_a_team_of_any_size_gives_the_figures_of_the_unshrunk_table(
+    name, raters, steps, monkeypatch
+):
+    rng = np.random.default_rng(raters)
+    shape = (max(15_000 // raters, 1000), raters)
+    truth, guess = rng.integers(steps, size=(shape[0], 1)), rng.integers(steps, size=shape)
+    table = np.where(rng.random(shape) < 0.9, truth, guess).astype(float)
+    table[rng.random(shape) < 0.1] = np.nan
+    table[:, 0] = table[:, 0].clip(1)  # so that columns differ in their labels
+    rows = pd.DataFrame(table).reset_index().melt("index").dropna().sample(frac=1, random_state=0)
+
+    shrunk = [
+        COEFFICIENTS[name](table),
+        COEFFICIENTS[name](rows, item="index", rater="variable", value="value"),
+    ]
+    monkeypatch.setattr(alike_rows, "FEWEST_CELLS", 10**9)
+    whole = COEFFICIENTS[name](table)
+
+    for one in shrunk:
+        assert one.n_items == whole.n_items
+        assert (one.estimate, one.se, one.p, *one.ci, *one.ci_conventional) == pytest.approx(
+            (whole.estimate, whole.se, whole.p, *whole.ci, *whole.ci_conventional)
+        )
 
 
 def test_a_repeated_rating_in_a_large_long_table_is_still_refused():

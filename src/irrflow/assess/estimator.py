@@ -62,12 +62,17 @@ class Estimator:
     def icc(self) -> Icc:
         return Icc(self.panel, self.analysis.confidence)
 
+    @property
+    def _is_pair(self) -> bool:
+        """Unlike the other designs, this is known without fitting a model."""
+        return self.panel.n_raters <= 2 and not self.panel.has_slots
+
     @cached_property
     def design(self) -> Crossing:
+        if self._is_pair:
+            return "pair"
         if self.panel.has_slots:
             return "nested"
-        if self.panel.n_raters <= 2:
-            return "pair"
         if self.panel.filled >= CROSSED_SHARE:
             return "crossed"
         return "nested" if self.ordered and self.icc.is_nested else "sparse"
@@ -125,10 +130,7 @@ class Estimator:
             is_headline = self.is_ranking or self.analysis.coefficient == statistic
             return concordance.kendall_w(self.panel, confidence if is_headline else None)
         result = self._coefficients[statistic]().estimate(statistic, confidence)
-        if (
-            statistic.startswith(("cohen_", "weighted_", "scott_", "pooled_"))
-            and self.design == "pair"
-        ):
+        if statistic.startswith(("cohen_", "weighted_", "scott_", "pooled_")) and self._is_pair:
             result = replace(result, pair=self._pair_names(0, 1))
         if statistic == "krippendorff_alpha_ordinal" and result.estimate is not None:
             limits = ordinal_bootstrap(self.panel.tally, confidence)
@@ -185,7 +187,7 @@ class Estimator:
         used = membership[np.unique(panel.value)].any(axis=0)
         metric, is_pair = (
             sets.Hamming(membership[:, used] if used.any() else membership),
-            self.design == "pair",
+            self._is_pair,
         )
         model = chance.per_rater if is_pair else chance.pooled
         found: dict[str, Callable[[], Coefficient]] = {
@@ -256,7 +258,7 @@ class Estimator:
 
         found: dict[str, Callable[[], Coefficient]] = {}
         if panel.n_categories:
-            if self.design == "pair":
+            if self._is_pair:
                 found |= {
                     name: partial(cohen_kappa, panel.tally, metric)
                     for name, metric in self._cohen_metrics.items()

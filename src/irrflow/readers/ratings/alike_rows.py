@@ -1,20 +1,31 @@
-"""Shrinking a large table in memory to its distinct rows, each with the number of its copies.
+"""Shrinking a large table in memory to one item of each kind, with the number of its copies.
 
-A coefficient of categories needs no more. Each column is encoded once, in its own type.
+A coefficient of the kappa family needs no more. Each column is encoded once, in its own type.
 """
 
 import math
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from irrflow.model.ratings import Bools, Floats, Ints
+from irrflow.stats.arrays import renumbered
 
 FEWEST_CELLS = 5000
-# A column's codes, from 0, and how many there can be.
-Encoded = tuple[NDArray[Any], int]
+MOST_LABELS = 1000
+LARGEST_KEY = 2**62
+# Items are alike if each rater gave the same or, where it does not matter who gave which, if
+# they have the same ratings in any order.
+Alike = Literal["by_rater", "in_any_order"]
+
+
+class Encoded(NamedTuple):
+    """A code is 0 for a gap, or else a place among the ``labels``, from 1."""
+
+    codes: NDArray[Any]
+    labels: Sequence[Any]
 
 
 def factorized(column: Any) -> tuple[Ints, Any]:
@@ -25,30 +36,40 @@ def factorized(column: Any) -> tuple[Ints, Any]:
     return pd.factorize(np.asarray(column) if is_text else column)
 
 
-def distinct_rows(data: Any) -> tuple[Any, Floats] | None:
+def distinct_rows(table: Any, alike: Alike) -> tuple[Any, Floats] | None:
     """Return None for a table that is small, or whose rows are too varied to gain."""
-    is_frame = hasattr(data, "iloc")
-    if not (is_frame or type(data) is np.ndarray) or data.ndim != 2 or data.size < FEWEST_CELLS:
+    is_frame = hasattr(table, "iloc")
+    if not (is_frame or isinstance(table, np.ndarray)):  # another library's frame
         return None
-    if 2 ** data.shape[1] > len(data):
+    if table.size < FEWEST_CELLS or table.shape[1] > len(table):
         return None
-    columns = [column for _, column in data.items()] if is_frame else list(data.T)
-    if not (found := _alike(list(map(_encoded, columns)))):
+    columns = []
+    for column in (own for _, own in table.items()) if is_frame else table.T:
+        columns.append(_encoded(column))
+        if len(columns[-1].labels) > MOST_LABELS:
+            return None
+    if not (found := _kinds(columns, alike)):
         return None
-    return (data.iloc if is_frame else data)[found[0]], found[1]
+    return (table.iloc if is_frame else table)[found[0]], found[1]
 
 
-def distinct_items(item: Ints, rater: Ints, values: Any) -> tuple[Bools, Floats] | None:
+def distinct_items(
+    item: Ints, rater: Ints, values: Any, alike: Alike
+) -> tuple[Bools, Floats] | None:
     """For a long table, return which rows to keep, and for each item the copies that it stands for."""
     n_items, n_raters = int(item.max(initial=0)) + 1, int(rater.max(initial=0)) + 1
-    if len(item) < FEWEST_CELLS or n_raters > math.log2(n_items):
+    if len(item) < FEWEST_CELLS or n_raters > min(n_items, 8 * len(item) / n_items):
         return None
-    codes, span = _encoded(values)
-    table = np.zeros((n_raters, n_items), np.min_scalar_type(span))
-    table[rater, item] = codes + 1
+    codes, labels = _encoded(values)
+    if len(labels) > MOST_LABELS:
+        return None
+    cell = rater * n_items + item
+    table = np.zeros(n_raters * n_items, np.min_scalar_type(len(labels) + 1))
+    table[cell] = codes + 1
     if np.count_nonzero(table) < len(item):  # a repeated rating, which must be seen as one
         return None
-    if not (found := _alike([(column, span + 1) for column in table])):
+    table -= table > 0
+    if not (found := _kinds([Encoded(own, labels) for own in table.reshape(n_raters, -1)], alike)):
         return None
     weight = np.zeros(n_items)
     weight[found[0]] = found[1]
@@ -57,35 +78,56 @@ def distinct_items(item: Ints, rater: Ints, values: Any) -> tuple[Bools, Floats]
 
 def _encoded(column: Any) -> Encoded:
     if hasattr(column, "cat"):
-        return column.cat.codes.to_numpy() + np.int16(1), len(column.cat.categories) + 1
-    if isinstance(column.dtype, np.dtype) and column.dtype.kind in "iuf":
+        return Encoded(column.cat.codes.to_numpy() + np.int16(1), list(column.cat.categories))
+    if isinstance(column.dtype, np.dtype) and column.dtype.kind in "biuf":
         values = np.ascontiguousarray(column)
         low, high = float(np.fmin.reduce(values)), float(np.fmax.reduce(values))
-        if high - low < len(values) and abs(low) < 2**23:
-            span = int(high - low) + 2
+        if high - low < MOST_LABELS and abs(low) < 2**23:
             # A gap becomes the value below all others.
             filled = np.fmax(values, low - 1) if values.dtype.kind == "f" else values
             whole = filled.astype(np.int32)
             if filled is values or (whole == filled).all():
                 whole -= int(low - 1)
-                return whole, span
+                labels = np.arange(low, high + 1).astype(values.dtype).tolist()
+                return Encoded(whole, labels)
     codes, found = factorized(column)
-    return codes + 1, len(found) + 1
+    codes += 1
+    return Encoded(codes, found)
 
 
-def _alike(columns: Sequence[Encoded]) -> tuple[Ints, Floats] | None:
+def _kinds(columns: Sequence[Encoded], alike: Alike) -> tuple[Ints, Floats] | None:
     """Return one row of each kind, and how many there are of it."""
-    n, kinds = len(columns[0][0]), math.prod(span for _, span in columns)
-    if kinds > 4 * n:
+    n, bound = len(columns[0].codes), math.prod(len(one.labels) + 1 for one in columns)
+    keys = _counted(columns) if alike == "in_any_order" and bound > n else None
+    if keys is None and bound < LARGEST_KEY:
+        keys = np.zeros(n, np.min_scalar_type(bound) if bound < 2**32 else np.int64)
+        for codes, labels in columns:
+            keys *= len(labels) + 1
+            np.add(keys, codes, out=keys, casting="unsafe")
+    if keys is None:
         return None
-    keys = np.zeros(n, np.min_scalar_type(kinds))
-    for codes, span in columns:
-        keys *= span
-        np.add(keys, codes, out=keys, casting="unsafe")
-    counts, example = np.bincount(keys), np.full(kinds, -1)
-    present = np.flatnonzero(counts)
+    if keys.max() > 4 * n:
+        keys = renumbered(keys.astype(np.intp))[1]
+    counts = np.bincount(keys)
+    present, example = np.flatnonzero(counts), np.full(len(counts), -1)
+    if 2 * len(present) > n:
+        return None
     for end in (n // 100, n):  # the first rows often hold every kind
         example[keys[:end]] = np.arange(end)
         if (example[present] >= 0).all():
             break
     return example[present], counts[present].astype(float)
+
+
+def _counted(columns: Sequence[Encoded]) -> Ints | None:
+    """Return a key for each row whose digits count its labels, unless it would be too long."""
+    # The type is part of a label, as True equals 1.
+    own = [[(type(label), label) for label in one.labels] for one in columns]
+    labels, base = dict.fromkeys(label for column in own for label in column), len(columns) + 1
+    if base ** len(labels) >= LARGEST_KEY:
+        return None
+    digits = {label: base**place for place, label in enumerate(labels)}
+    keys = np.zeros(len(columns[0].codes), np.intp)
+    for column, its_labels in zip(columns, own, strict=True):
+        keys += np.array([0, *map(digits.__getitem__, its_labels)]).take(column.codes)
+    return keys

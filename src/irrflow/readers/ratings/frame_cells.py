@@ -73,26 +73,28 @@ def refusal(cause: str, mend: str) -> InputError:
     return InputError(Problem(cause, mend))
 
 
-def wide_cells(data: Any) -> Cells:
+def as_table(data: Any) -> Any:
+    """Return items × raters as a DataFrame or a plain array."""
     if isinstance(data, dict):
         import pandas as pd
 
         data = pd.DataFrame(data)
-    is_frame = hasattr(data, "columns")
-    table = (
-        data.to_numpy()
-        if is_frame
-        else data
-        if isinstance(data, np.ndarray)
-        else np.array(data, dtype=object)
-    )
-    if isinstance(table, np.ma.MaskedArray):
-        table = np.where(np.ma.getmaskarray(table), None, table.data)  # type: ignore[call-overload]
+    if isinstance(data, np.ma.MaskedArray):
+        data = np.where(np.ma.getmaskarray(data), None, data.data)  # type: ignore[call-overload]
+    if hasattr(data, "columns"):
+        return data
+    table = np.asarray(data, None if isinstance(data, np.ndarray) else object)
     if table.ndim != 2:
         raise refusal(
             "The data are not a table.",
             "Pass one row per item and one column per rater, or a long DataFrame with item=, rater= and value=.",
         )
+    return table
+
+
+def wide_cells(data: Any) -> Cells:
+    is_frame = hasattr(data, "columns")
+    table = data.to_numpy() if is_frame else data
     n, k = table.shape
     names = (
         [str(name) for name in data.columns]

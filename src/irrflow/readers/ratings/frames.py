@@ -14,13 +14,14 @@ from irrflow.readers.formats import limits
 from irrflow.readers.formats.cells import cell_text
 from irrflow.readers.formats.labels import JOINER
 from irrflow.readers.formats.table import Column
-from irrflow.readers.ratings.alike_rows import distinct_items, distinct_rows, factorized
+from irrflow.readers.ratings.alike_rows import Alike, distinct_items, distinct_rows, factorized
 from irrflow.readers.ratings.assemble import Assembled, assemble, check_overlap
 from irrflow.readers.ratings.design import design_of
 from irrflow.readers.ratings.entries import Entries
 from irrflow.readers.ratings.frame_cells import (
     Cells,
     Names,
+    as_table,
     long_cells,
     per_row,
     refusal,
@@ -43,20 +44,24 @@ def from_memory(
     group: Any = None,
     occasion: Any = None,
     *,
-    merge_rows: bool = False,
+    merge: Alike | None = None,
 ) -> Assembled:
     """``columns`` are the item, rater and value columns of a long table, or all None.
 
-    ``merge_rows`` lets items with the same ratings become one item with a weight.
+    ``merge`` lets items that are alike in that way become one item with a weight.
     """
     long = any(column is not None for column in columns)
     weight = None
-    merge_rows &= cluster is None and group is None and occasion is None
-    if merge_rows and not long:
-        data, weight = distinct_rows(data) or (data, None)
-    cells = long_cells(data, columns) if long else wide_cells(data)
-    if merge_rows and long and (alike := distinct_items(cells.item, cells.rater, cells.values)):
-        cells, weight = cells.take(alike[0]), alike[1]
+    if not (cluster is None and group is None and occasion is None):
+        merge = None
+    if long:
+        cells = long_cells(data, columns)
+        if merge and (alike := distinct_items(cells.item, cells.rater, cells.values, merge)):
+            cells, weight = cells.take(alike[0]), alike[1]
+    else:
+        data = as_table(data)
+        data, weight = (merge and distinct_rows(data, merge)) or (data, None)
+        cells = wide_cells(data)
 
     def per_cell(given: Any) -> NDArray[Any]:
         return per_row(data, given, long, len(cells.items), cells.item)
