@@ -91,7 +91,7 @@ def against_reference(
     if not pair.categories:
         return result
     k = len(pair.categories)
-    table = _panel(replace(pair, value=np.where(pair.outside, k, pair.value)), k + 1).crosstab(0, 1)
+    table = _panel(replace(pair, value=np.where(pair.outside, k, pair.value)), k + 1).first_pair
     return replace(
         result,
         estimates=(*usual, *_scores(table, pair, confidence)),

@@ -26,8 +26,7 @@ def category_estimates(
     possible = sums(tally.code, weight * (tally.size[tally.row] - 1), k)
     tallies: Iterator[Tally]
     if panel.is_pair:
-        crosstab = panel.crosstab(0, 1)
-        tallies = (crosstab.against_rest(code).tally for code in range(k))
+        tallies = (panel.first_pair.against_rest(code).tally for code in range(k))
     else:
         tallies = _binary_tallies(tally)
     n = tally.n_items
@@ -77,7 +76,7 @@ def cut_point_estimates(panel: Panel, confidence: float) -> Iterator[tuple[Estim
     k = panel.n_categories
     for step in range(1, k):
         if panel.is_pair:
-            table = panel.crosstab(0, 1)
+            table = panel.first_pair
             first, second = (
                 (codes >= step).astype(np.intp) for codes in (table.first, table.second)
             )

@@ -126,7 +126,7 @@ class Panel:
     @cached_property
     def signed_tally(self) -> Tally:
         if self.n_raters == 2 and self.n_categories:
-            return self.crosstab(0, 1).tally
+            return self.first_pair.tally
         return self.item_tally
 
     @cached_property
@@ -179,16 +179,13 @@ class Panel:
         left, right = self.shared(first, second)
         items = self.item[left]
         cluster = self.cluster[items] if self.cluster is not None and len(items) else None
-        if self.weight is not None:
-            return Crosstab(
-                self.value[left],
-                self.value[right],
-                self.weight[items],
-                self.n_categories,
-                cluster,
-                self.grain,
-            )
-        return Crosstab.of(self.value[left], self.value[right], self.n_categories, cluster)
+        weight = None if self.weight is None else self.weight[items]
+        codes = self.value[left], self.value[right]
+        return Crosstab.of(*codes, self.n_categories, cluster, weight, self.grain)
+
+    @cached_property
+    def first_pair(self) -> Crosstab:
+        return self.crosstab(0, 1)
 
     def pair(self, first: int, second: int) -> "Panel":
         """Return the panel of two raters, on their shared items."""

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from irrflow.model.ratings import Floats, Ints
-from irrflow.stats.arrays import distinct, sums
+from irrflow.stats.arrays import distinct, renumbered, sums
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,15 +108,24 @@ class Crosstab:
     grain: float = 1.0
 
     @classmethod
-    def of(cls, first: Ints, second: Ints, n_codes: int, cluster: Ints | None) -> "Crosstab":
+    def of(
+        cls,
+        first: Ints,
+        second: Ints,
+        n_codes: int,
+        cluster: Ints | None,
+        weight: Floats | None = None,
+        grain: float = 1.0,
+    ) -> "Crosstab":
         cells = n_codes**2
         keys = first * n_codes
         keys += second
         if cluster is not None:
             keys += cluster * cells
-        keys, counts = distinct(keys, cells if cluster is None else cells * (cluster.max() + 1))
+        keys, place = renumbered(keys)
         clusters = None if cluster is None else keys // cells
-        return cls(keys % cells // n_codes, keys % n_codes, counts.astype(float), n_codes, clusters)
+        count = sums(place, weight, len(keys))
+        return cls(keys % cells // n_codes, keys % n_codes, count, n_codes, clusters, grain)
 
     @cached_property
     def tally(self) -> Tally:
