@@ -1,4 +1,4 @@
-"""Noise is not taken for outliers or for bias. All data are simulated."""
+"""Noise is not taken for outliers. All data are simulated."""
 
 import numpy as np
 import pytest
@@ -30,30 +30,3 @@ def test_a_typing_slip_is_found_in_either_group():
     table[[7, 180], 1] *= 10
 
     assert set(irrflow.reliability(table, "interval", group=sites).slips) == {"8", "181"}
-
-
-def flags_on_the_second(shares, level, lapse):
-    """Four coders err on 6% of 400 items. The second also gives ``lapse``'s code on 35%."""
-    rng, n = np.random.default_rng(4), 400
-    truth, slip = (rng.choice(len(shares), (n, width), p=shares) for width in (1, 4))
-    table = np.where(rng.random((n, 4)) < 0.06, slip, truth)
-    table[:, 1] = np.where(rng.random(n) < 0.35, rng.choice(lapse, n), table[:, 1])
-    findings = irrflow.reliability(table, level).findings
-    return {one.kind for one in findings if one.raters == ("Rater 2",) and one.topic != "spread"}
-
-
-@pytest.mark.parametrize(
-    ("shares", "level"),
-    [
-        ([0.85, 0.15], "nominal"),
-        ([0.2, 0.8], "nominal"),
-        ([0.7, 0.2, 0.1], "nominal"),
-        ([0.5, 0.25, 0.15, 0.05, 0.05], "ordinal"),
-    ],
-)
-def test_a_coder_who_guesses_is_careless_and_one_who_leans_is_biased(shares, level):
-    every_code = range(len(shares))
-
-    assert flags_on_the_second(shares, level, every_code) == {"low_rater"}
-    assert "rater_bias" in flags_on_the_second(shares, level, every_code[-1:])
-    assert "rater_bias" in flags_on_the_second(shares, level, every_code[:1])

@@ -1,16 +1,14 @@
 """Finding the rater who agrees clearly less than the rest, and what the figures are without them."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 
 from irrflow.assess.codes import present_or_absent
 from irrflow.assess.estimator import Estimator
-from irrflow.model.diagnostics import BiasTest, CarelessRater
-from irrflow.model.ratings import Bools, Floats, Ints
+from irrflow.model.diagnostics import CarelessRater
+from irrflow.model.ratings import Floats, Ints
 from irrflow.stats import carelessness, sets
-from irrflow.stats.arrays import ratio
 from irrflow.stats.categories import category_estimates
 from irrflow.stats.metrics import Nominal
 from irrflow.stats.panel import Panel
@@ -50,54 +48,6 @@ def careless_raters(estimator: Estimator) -> tuple[CarelessRater, ...]:
         )
         panel = panel.only(~np.isin(panel.rater, worst))
     return tuple(found)
-
-
-def without_false_leanings(
-    estimator: Estimator, careless: tuple[CarelessRater, ...], tests: tuple[BiasTest, ...]
-) -> tuple[BiasTest, ...]:
-    """Random errors alone make a rare code commoner, and draw a mean to the middle of the scale."""
-    names = {one.raters[0] for one in careless if len(one.raters) == 1}
-    return tuple(
-        replace(test, flagged=False)
-        if test.flagged and test.rater in names and _follows_from_lapses(estimator, test)
-        else test
-        for test in tests
-    )
-
-
-def _follows_from_lapses(estimator: Estimator, test: BiasTest) -> bool:
-    """A guess lands on an even use of the scale, and a leaning at one end of it."""
-    if test.aspect == "spread":
-        return False
-    panel = estimator.panel
-    feature, even = _feature(estimator, test.category)
-    is_own = panel.rater == estimator.raters.index(test.rater)
-    shift, usual = test.own - test.others, feature[~is_own].mean()
-    end = feature.max() if shift > 0 else feature.min()
-    # Guesses are allowed halfway from even use to that end, and twice their expected pull.
-    reach = min(np.sign(shift) * np.array([(even + end) / 2 - usual, 2 * (even - usual)]))
-    return bool(abs(shift) <= max(reach, 0) * _lapse_rate(panel, feature - usual, is_own))
-
-
-def _feature(estimator: Estimator, category: str | None) -> tuple[Floats, float]:
-    """Return what a test of bias compares, for each rating, and its mean over blind guesses."""
-    panel, ratings = estimator.panel, estimator.ratings
-    if category is None:
-        return panel.score, float(panel.score.min() + panel.score.max()) / 2
-    if ratings.membership is not None:
-        return ratings.membership[panel.value, ratings.codes.index(category)].astype(float), 0.5
-    is_given = panel.value == ratings.categories.index(category)
-    return is_given.astype(float), 1 / len(np.unique(panel.value))
-
-
-def _lapse_rate(panel: Panel, centred: Floats, is_own: Bools) -> float:
-    """Return by what share a rater follows the others less than they follow one another."""
-    rest = centred * ~is_own
-    n, total, squares = map(panel.per_item, (~is_own, rest, rest**2))
-    items = panel.item[is_own]
-    own = ratio(centred[is_own] @ total[items], squares[items].sum())
-    among = ratio((total**2 - squares).sum(), squares @ (n - 1))
-    return float(1 - own / among) if among > 0 else 0.0
 
 
 def kappas_without(estimator: Estimator, careless: tuple[CarelessRater, ...]) -> dict[str, float]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from irrflow.assess import raters
-from irrflow.assess.careless import careless_raters, kappas_without, without_false_leanings
+from irrflow.assess.careless import careless_raters, kappas_without
 from irrflow.assess.codes import code_frequencies
 from irrflow.assess.estimator import Estimator
 from irrflow.assess.events import DEFAULT_ONSET_TOLERANCE, event_estimates
@@ -48,7 +48,7 @@ def estimate_variable(ratings: Ratings, analysis: Analysis) -> VariableResult:
         n_clusters=panel.n_clusters,
         ratings_per_item=(int(panel.size.min()), int(panel.size.max())),
         raters=raters.summaries(estimator, primary),
-        bias_tests=without_false_leanings(estimator, careless, raters.bias_tests(estimator)),
+        bias_tests=raters.bias_tests(estimator),
         careless=careless,
         kappas_without_careless=kappas_without(estimator, careless),
         groups=_groups(estimator, primary),
@@ -161,7 +161,7 @@ def _use(panel: Panel, labels: tuple[str, ...]) -> tuple[CategoryUse, ...]:
 
 
 def _confusions(panel: Panel, labels: tuple[str, ...]) -> tuple[Confusion, ...]:
-    table = panel.crosstab(0, 1).table if panel.is_pair else coincidences(panel.tally)
+    table = panel.first_pair.table if panel.is_pair else coincidences(panel.tally)
     return tuple(Confusion(labels[a], labels[b], round(table[a, b])) for a, b in np.argwhere(table))
 
 
