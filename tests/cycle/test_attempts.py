@@ -1,5 +1,6 @@
 """Retakes, follow-ups and training items, in a study that records its attempts."""
 
+import hashlib
 import json
 import random
 
@@ -207,3 +208,15 @@ def test_where_no_one_is_known_to_have_made_the_key_the_finding_says_how_to_tell
     assert finding.raters == ("Ana",)
     assert "certification.master" in finding.message
     assert [one.coder for one in current_roster(lab.folder, lab.config)] == ["Ben"]
+
+
+def test_files_of_one_name_each_leave_their_digest_in_the_record(lab, tmp_path):
+    files = {"test/Ben.csv": spoiled(KEY, 20), "master/Ben.csv": KEY}
+    for name, answers in files.items():
+        lab.write(name, "clip,tone", answers.items())
+
+    lab.certify(*files)
+
+    (record,) = tmp_path.glob("records/attempts/*.json")
+    digests = [hashlib.sha256((tmp_path / name).read_bytes()).hexdigest() for name in files]
+    assert list(json.loads(record.read_bytes())["inputs"].values()) == digests

@@ -12,6 +12,7 @@ from irrflow.cycle.trainees import trainee_sets
 from irrflow.model.cycle import Scorecard
 from irrflow.model.errors import InputError, Problem, listed, quoted
 from irrflow.model.ratings import Ratings
+from irrflow.model.results import SourceAccount
 from irrflow.readers.formats.labels import fold, wildcard
 from irrflow.readers.formats.table import Table
 from irrflow.readers.ratings.file_sets import FileSet
@@ -142,7 +143,7 @@ def score(
         [certify.score(variables, name, rules) for name in trainees],
         variables,
         rules,
-        {source.file: source.sha256 for source in sources},
+        _digests(sources),
         config.certification.codebook or hashlib.sha256(version.encode()).hexdigest()[:8],
         None if holds_segments(key.files, options) else key.maker(),
     )
@@ -184,3 +185,13 @@ def _rules(config: Config, variables: Sequence[Ratings]) -> certify.Rules:
 
 def _first_given(*values: float | None) -> float | None:
     return next((value for value in values if value is not None), None)
+
+
+def _digests(sources: Sequence[SourceAccount]) -> dict[str, str]:
+    """Files in different folders may share a name. All but the last of them are numbered."""
+    files = list(dict.fromkeys((source.file, source.sha256) for source in sources))
+    last = dict(files)
+    return {
+        name if digest == last[name] else f"{name} ({number})": digest
+        for number, (name, digest) in enumerate(files, 1)
+    }

@@ -24,11 +24,8 @@ def category_estimates(
     weight = tally.weight[tally.row] * tally.count
     agreeing = sums(tally.code, weight * (tally.count - 1), k)
     possible = sums(tally.code, weight * (tally.size[tally.row] - 1), k)
-    tallies: Iterator[Tally]
-    if panel.is_pair:
-        tallies = (panel.first_pair.against_rest(code).tally for code in range(k))
-    else:
-        tallies = _binary_tallies(tally)
+    of_the_pair = (panel.first_pair.against_rest(code).tally for code in range(k))
+    tallies = of_the_pair if panel.is_pair else _binary_tallies(tally)
     n = tally.n_items
     for code, binary in enumerate(tallies):
         if not possible[code]:
