@@ -67,7 +67,7 @@ class Crossed:
         )
 
     @cached_property
-    def _links(self) -> tuple[Ints, sparse.coo_array]:
+    def _links(self) -> tuple[Ints, sparse.csr_array]:
         """Where two kept levels meet, and how often for each pattern and pair of kinds."""
         met = sparse.coo_array(self.incidence.T @ self.incidence)
         n_kinds, (first, second) = self.absorbed.n_kinds, met.coords
@@ -76,7 +76,7 @@ class Crossed:
         )
         column = (self.bundle_pattern * n_kinds + self.bundle_kind)[first] * n_kinds
         shape = (len(positions), self.absorbed.patterns.size * n_kinds)
-        return positions, sparse.coo_array(
+        return positions, sparse.csr_array(
             (met.data, (row, column + self.bundle_kind[second])), shape
         )
 
@@ -104,13 +104,13 @@ class Crossed:
         ``shrinkage`` is patterns × kinds × kinds.
         """
         positions, counts = self._links
-        linked = np.atleast_1d(counts @ shrinkage.ravel())
+        linked = counts @ -shrinkage.ravel()
         if self._is_sparse:
-            matrix = sparse.csc_array(sparse.diags_array(diagonal) - self._matrix(linked))
+            matrix = sparse.csc_array(sparse.diags_array(diagonal) + self._matrix(linked))
             lu = splu(matrix, permc_spec="MMD_AT_PLUS_A", diag_pivot_thresh=0)
             return float(np.log(np.abs(lu.U.diagonal())).sum()), lu.solve
         dense = np.zeros((self.n_kept, self.n_kept))
-        dense.ravel()[positions] = -linked
+        dense.ravel()[positions] = linked
         dense.ravel()[:: self.n_kept + 1] += diagonal
         factor = linalg.cho_factor(dense.T, overwrite_a=True, check_finite=False)
         log_determinant = 2 * float(np.log(np.diag(factor[0])).sum())
