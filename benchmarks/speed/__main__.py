@@ -6,11 +6,13 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from itertools import pairwise
 from pathlib import Path
 
 from benchmarks.speed import inputs
 from benchmarks.speed.coefficients import CASES
 from benchmarks.speed.designs import designs
+from benchmarks.speed.floors import floors
 from benchmarks.speed.growth import growth
 from benchmarks.speed.r_peers import PATIENCE_SECONDS, InR
 from benchmarks.speed.timing import IRRFLOW, apart, is_wanted, timed
@@ -54,23 +56,33 @@ def statistics() -> None:
             if name != fastest
         )
         ratio = best["seconds"] / ours["seconds"]
+        decimals = (ratio < 10) + (ratio < 1)
         print(
-            f"| {title} | {own} | {fastest}: {peer} | {ratio:,.{int(ratio < 10)}f}× | {others} | {max(gaps.values()):.0e} |",
+            f"| {title} | {own} | {fastest}: {peer} | {ratio:,.{decimals}f}× | {others} | {max(gaps.values()):.0e} |",
             flush=True,
         )
 
 
-def row(title: str, ours: tuple, peer: str, theirs: tuple) -> None:
+def stages(study: Path) -> str:
+    """Return the seconds that the last run spent reading, estimating and writing."""
+    ends = ("work/run", "logs/ingest.log", "logs/flag.log", "logs/report.log")
+    times = [(study / "results" / name).stat().st_mtime for name in ends]
+    return "; ".join(f"{end - start:.1f}" for start, end in pairwise(times))
+
+
+def row(title: str, ours: tuple, peer: str, theirs: tuple, by_stage: str = "") -> None:
     ratio = theirs[0] / ours[0]
     outcome = f"{ratio:.2f}× faster" if ratio > 1 else f"{1 / ratio:.1f}× as long"
     print(
-        f"| {title} | {ours[0]:.2f} s, {ours[1]:,.0f} MB | {peer}: {theirs[0]:.2f} s | {outcome} |",
+        f"| {title} | {ours[0]:.2f} s, {ours[1]:,.0f} MB | {peer}: {theirs[0]:.2f} s | {outcome} | {by_stage} |",
         flush=True,
     )
 
 
 def reports(scratch: Path) -> None:
-    print("\n| Work | irrflow | Peer | Outcome |\n|---|---|---|---|")
+    print(
+        "\n| Work | irrflow | Peer | Outcome | Reading; estimating; writing (s) |\n|---|---|---|---|---|"
+    )
     for size in ((4, 200, 3), (40, 2000, 4)):
         title, folder = (
             "Whole report, {} variables × {:,} × {}".format(*size),
@@ -81,7 +93,7 @@ def reports(scratch: Path) -> None:
         inputs.study(folder, *size)
         run = [*IRRFLOW, "run", "--study", folder]
         plain = timed([sys.executable, "-c", PLAIN_SCRIPT, folder])
-        row(title, timed(run, cold=folder), "plain script", plain)
+        row(title, timed(run, cold=folder), "plain script", plain, stages(folder))
         for variable in json.loads((folder / "results/reliability.json").read_text())["variables"]:
             if (
                 abs(variable["estimates"][0]["estimate"] - json.loads(plain[2])[variable["name"]])
@@ -104,11 +116,12 @@ def reports(scratch: Path) -> None:
             apart(inputs.crowd, folder := scratch / level, level, 1_000_000)
             call = float(timed([sys.executable, "-c", READ_CSV, folder / "ratings.csv"])[2])
             ours = timed([*IRRFLOW, "run", "--study", folder], cold=folder, repeats=2)
-            row(title, ours, "the `read_csv` call", (call,))
+            row(title, ours, "the `read_csv` call", (call,), stages(folder))
 
 
 statistics()
 with tempfile.TemporaryDirectory() as scratch:
     reports(Path(scratch))
+    floors(Path(scratch))
     designs(Path(scratch))
     growth(Path(scratch))

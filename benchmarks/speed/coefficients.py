@@ -47,6 +47,10 @@ def krippendorff_nominal(table):
     return load("krippendorff").alpha(table.T, level_of_measurement="nominal")
 
 
+def krippendorff_ordinal(table):
+    return load("krippendorff").alpha(table.T, level_of_measurement="ordinal")
+
+
 def krippendorff_from_long(frame):
     return krippendorff_nominal(
         frame.pivot(index="item", columns="rater", values="value").to_numpy()
@@ -157,11 +161,37 @@ CASES = {
         lambda n: with_gaps(codes(n, 5)),
         150_000,
         lambda data: irrflow.krippendorff_alpha(data, "ordinal"),
-        {
-            "krippendorff": lambda data: load("krippendorff").alpha(
-                data.T, level_of_measurement="ordinal"
-            )
-        },
+        {"krippendorff": krippendorff_ordinal},
+    ),
+    "Ordinal alpha, floats with 15% gaps, 100,000 × 20": (
+        lambda n: with_gaps(codes(n, 20)),
+        100_000,
+        lambda data: irrflow.krippendorff_alpha(data, "ordinal"),
+        {"krippendorff": krippendorff_ordinal},
+    ),
+    "Alpha, a long table with text ids, shuffled, 20 raters, 2,000,000 rows": (
+        lambda n: as_read(with_text_ids(long(LABELS[codes(n, 20)]))),
+        100_000,
+        lambda data: irrflow.krippendorff_alpha(data, **LONG),
+        {"factorize and krippendorff": factorized_krippendorff},
+    ),
+    "Cohen's kappa, a list of 100,000 rows": (
+        lambda n: codes(n, 2).tolist(),
+        100_000,
+        irrflow.cohen_kappa,
+        {"statsmodels": lambda rows: statsmodels_cohen(np.array(rows))},
+    ),
+    "Alpha, 200 × 3": (
+        lambda n: codes(n, 3),
+        200,
+        irrflow.krippendorff_alpha,
+        {"krippendorff": krippendorff_nominal},
+    ),
+    "Ordinal alpha, 2,000 × 4": (
+        lambda n: codes(n, 4),
+        2000,
+        lambda data: irrflow.krippendorff_alpha(data, "ordinal"),
+        {"krippendorff": krippendorff_ordinal},
     ),
     "Interval alpha, 5,000 × 3 continuous": (
         lambda n: scores(n, 3),
