@@ -126,4 +126,4 @@ def _before_the_estimates(config: Config) -> Dumped:
 
 def _digest_of_trees(*folders: Path, pattern: str = "*") -> str:
     paths = (path for folder in folders for path in sorted(folder.rglob(pattern)))
-    return _digest(paths)
+    return _digest(filter(Path.is_file, paths))

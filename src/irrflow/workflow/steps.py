@@ -5,7 +5,6 @@
 
 import json
 import platform
-from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
 from importlib.metadata import version
@@ -107,15 +106,15 @@ def report(inputs: Any, params: Any, outputs: Any) -> None:
         for ratings, variable in zip(variables, result.variables, strict=True)
     ]
     publication = publish(result, views, ReportSettings(**params.settings), OWN_TEMPLATES)
-    with ExitStack() as meanwhile:
-        for path in outputs.pdf:
-            save = partial(storage.write, path)
-            meanwhile.enter_context(typesetter().setting(publication.for_pdf, OWN_TEMPLATES, save))
-        _save(publication, outputs)
-        storage.write(outputs.json, storage.to_json(result, indent=1))
+    save_the_rest = partial(_save, publication, result, outputs)
+    if outputs.pdf:
+        pdf = typesetter().pdf(publication.for_pdf, OWN_TEMPLATES, meanwhile=save_the_rest)
+        storage.write(outputs.pdf[0], pdf)
+    else:
+        save_the_rest()
 
 
-def _save(publication: Publication, outputs: Any) -> None:
+def _save(publication: Publication, result: StudyResult, outputs: Any) -> None:
     in_folders = {
         Path(folder, name): content
         for folder, files in (
@@ -133,6 +132,7 @@ def _save(publication: Publication, outputs: Any) -> None:
     storage.write(outputs.manuscript, publication.manuscript)
     storage.write(outputs.docx, publication.word)
     storage.write(outputs.html, publication.lab_report)
+    storage.write(outputs.json, storage.to_json(result, indent=1))
 
 
 def _versions() -> dict[str, str]:

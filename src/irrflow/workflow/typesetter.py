@@ -9,8 +9,8 @@ import pickle
 import signal
 import subprocess
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import IO, Any
@@ -36,18 +36,14 @@ class Typesetter:
             self._has_pango = bool(self._answer())
         return self._has_pango
 
-    @contextmanager
-    def setting(
-        self, manuscript: str, overrides: Path, save: Callable[[bytes], None]
-    ) -> Iterator[None]:
-        """Set the manuscript while the block runs, and save it afterwards."""
+    def pdf(self, manuscript: str, overrides: Path, meanwhile: Callable[[], None]) -> bytes:
         self.has_pango()
         _send(self._requests, (manuscript, overrides.absolute()))
         try:
-            yield
+            meanwhile()
         finally:
-            pdf = self._answer()
-        save(pdf)
+            pdf = self._answer()  # also after a failure, or the next request would get this answer
+        return pdf
 
     def _answer(self) -> Any:
         try:
