@@ -3,6 +3,7 @@ import json
 import numpy as np
 import pytest
 from commands import command
+from studies import check
 from support import EXPORTS, find, needs_shared, ratings_of, read_files
 
 import irrflow
@@ -72,6 +73,46 @@ def test_each_layout_gives_the_same_sets(tmp_path, header, rows, options):
     (tmp_path / "codes.csv").write_text("\n".join([header, *rows]) + "\n")
 
     assert ratings_of(read_files(tmp_path / "codes.csv", level="multi", **options)) == EXPECTED
+
+
+def a_row_per_code(labels, more=""):
+    """Two coders give each of 60 excerpts one to three of six codes, and mostly the same."""
+    rng = np.random.default_rng(5)
+    held = np.repeat(rng.random((60, 1, 6)) < 0.3, 2, axis=1) ^ (rng.random((60, 2, 6)) < 0.1)
+    held[:, :, 0] |= ~held.any(axis=2)
+    rows = [
+        f"e{item},{('Ana', 'Ben')[coder]},{labels[code]}" + f",{rng.integers(3)}" * bool(more)
+        for item, coder, code in np.argwhere(held)
+    ]
+    shares = held.mean(axis=0)
+    by_chance = (shares[0] * (1 - shares[1]) + shares[1] * (1 - shares[0])).mean()
+    kappa = 1 - (held[:, 0] != held[:, 1]).mean() / by_chance
+    return "\n".join([f"excerpt,coder,code{more}", *rows]) + "\n", kappa
+
+
+WORDS = ["care", "cost", "fun", "help", "risk", "time"]
+
+
+@pytest.mark.parametrize("labels", [WORDS, range(1, 7)])
+def test_a_row_per_code_needs_only_the_level(tmp_path, labels):
+    text, kappa = a_row_per_code(labels)
+    (tmp_path / "codes.csv").write_text(text)
+
+    (variable,) = check(tmp_path / "codes.csv", "--level", "multi")["variables"]
+
+    assert variable["estimates"][0]["estimate"] == pytest.approx(kappa)
+
+
+@pytest.mark.parametrize("more", ["", ",sureness"])
+def test_without_the_level_a_row_per_code_is_one_of_the_choices(tmp_path, more):
+    text, kappa = a_row_per_code(WORDS, more)
+    (tmp_path / "codes.csv").write_text(text)
+
+    problem, *_ = check(tmp_path / "codes.csv")["problems"]
+    (choice,) = (one for one in problem["choices"] if "several codes" in one["label"])
+    (variable,) = check(tmp_path / "codes.csv", *choice["arguments"])["variables"]
+
+    assert variable["estimates"][0]["estimate"] == pytest.approx(kappa)
 
 
 def test_read_without_a_code_is_kept_apart_from_not_read(tmp_path):

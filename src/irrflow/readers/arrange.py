@@ -68,10 +68,11 @@ class Arranged:
     @cached_property
     def repeats(self) -> float:
         """The share of ratings that repeat a rater's reading, unless the user has provided for that."""
-        if self.options.duplicates or not self.compared:
+        single = [one for one in self.compared if self.options.coding(one.name).level != "multi"]
+        if self.options.duplicates or not single:
             return 0.0
-        distinct = sum(len(np.unique(one.readings())) for one in self.compared)
-        return 1 - distinct / sum(len(one.item) for one in self.compared)
+        distinct = sum(len(np.unique(one.readings())) for one in single)
+        return 1 - distinct / sum(len(one.item) for one in single)
 
     @cached_property
     def compared(self) -> list[Entries]:

@@ -8,8 +8,8 @@ import numpy as np
 from irrflow.model.errors import Choice, InputError, listed
 from irrflow.readers.arrange import Arranged, arranged
 from irrflow.readers.formats.table import Table
-from irrflow.readers.roles.columns import has_role
-from irrflow.settings.options import answered
+from irrflow.readers.roles.columns import CHOOSE, has_role
+from irrflow.settings.options import answered, option
 from irrflow.settings.reading import ReadOptions
 from irrflow.settings.segments import SegmentOptions
 
@@ -26,6 +26,9 @@ def previewed(error: InputError, options: ReadOptions, load: Loader) -> InputErr
         return error
     tried = [_tried(choice, options, load) for choice in first.choices[:MOST_CHOICES]]
     working = list(filter(None, tried))
+    if not working and first.mend == CHOOSE:
+        columns = listed([option(key) for key in ("item", "rater", "variables")])
+        first = replace(first, mend=f"No reading of it works. Name the columns with {columns}.")
     return InputError(
         replace(first, choices=tuple(working)),
         *(one for one in error.problems if not one.choices and not working),

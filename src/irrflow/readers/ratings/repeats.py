@@ -11,7 +11,7 @@ from irrflow.notation.numbers import counted
 from irrflow.readers.formats.labels import label_key
 from irrflow.readers.formats.numerals import is_number
 from irrflow.readers.formats.table import Column
-from irrflow.readers.ratings.complaints import all_quoted
+from irrflow.readers.ratings.complaints import all_quoted, level_choice
 from irrflow.readers.ratings.entries import Entries
 from irrflow.settings.options import option
 from irrflow.settings.reading import ReadOptions
@@ -20,6 +20,7 @@ from irrflow.stats.arrays import row_keys
 MOST_COLUMNS_TRIED = 40
 MOST_COLUMNS_OFFERED = 2
 MOST_EXAMPLES = 5
+COMMON_SHARE = 0.1
 
 
 class Repeated(InputError):
@@ -64,6 +65,7 @@ def _question(entries: Entries, key: Ints, examples: Ints, options: ReadOptions)
     dropped = f"drops {counted(len(key) - len(np.unique(key)), 'rating')}"
     choices = (
         *_by_column(entries, key, options),
+        *_as_several_codes(entries, n_conflicts, options),
         Choice("keep the first", {"duplicates": "first"}, preview=dropped),
         Choice("keep the last", {"duplicates": "last"}, preview=dropped),
     )
@@ -72,6 +74,14 @@ def _question(entries: Entries, key: Ints, examples: Ints, options: ReadOptions)
         f"them apart, name it with {option('occasion')}, or add it to {option('item')}."
     )
     return entries.problem(which, cause, mend, choices)
+
+
+def _as_several_codes(entries: Entries, n_conflicts: int, options: ReadOptions) -> Iterator[Choice]:
+    """Repeats that are slips are few, whereas a row for each code makes them the rule."""
+    if not options.coding(entries.name).level and n_conflicts >= COMMON_SHARE * len(entries.item):
+        yield level_choice(
+            entries.name, "multi", "each row is one of several codes", "a kappa for each code"
+        )
 
 
 def _by_column(entries: Entries, key: Ints, options: ReadOptions) -> Iterator[Choice]:

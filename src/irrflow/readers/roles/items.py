@@ -5,6 +5,7 @@ from irrflow.readers.formats.table import Table
 from irrflow.readers.roles import vocabulary
 from irrflow.readers.roles.columns import (
     MOST_COMPARED,
+    candidates,
     common,
     free_columns,
     key_columns,
@@ -160,6 +161,8 @@ def _check_is_wide(
 def _completed(rows: IdTrials, names: list[str], extras: list[str]) -> list[str]:
     """Many numbered parts make up an id. A few, or words, may be occasions or variables."""
     extra, options = extras[0], rows.options
+    if _holds_the_ratings(rows, names, extra):
+        return names
     found = Profile(extra, stacked(rows.tables, extra))
     n_parts, n_ids = len(found.column.counts), len(stacked(rows.tables, names[0]).counts)
     is_occasion = vocabulary.names_an_occasion(extra) or all(
@@ -176,6 +179,15 @@ def _completed(rows: IdTrials, names: list[str], extras: list[str]) -> list[str]
     if is_part or extra in (options.group_by, options.cluster):
         return [*names, extra]
     raise _rated_again(rows, names, extras[:2])
+
+
+def _holds_the_ratings(rows: IdTrials, names: list[str], extra: str) -> bool:
+    """If no other column could, the rows that it tells apart are several ratings of one item."""
+    table, options = rows.tables[0], rows.options
+    if options.variables or not (options.rater or options.rater_from):
+        return False
+    left = {table.selector(position) for position in candidates(table, options)} - set(names)
+    return left == {extra} and not vocabulary.names_an_occasion(extra)
 
 
 def _check_occasions(rows: IdTrials, item: list[str]) -> None:
@@ -221,7 +233,15 @@ def _rated_again(rows: IdTrials, names: list[str], extras: list[str]) -> InputEr
         is_occasion = (
             vocabulary.names_an_occasion(extra) or profile(table, table.position(extra)).is_numeric
         )
-        choices += own if is_occasion else [own[2], own[1], own[0], own[3]]
+        several = {"item": names, "variables": [extra], "level": "multi"}
+        of_words = [
+            own[2],
+            own[1],
+            own[0],
+            own[3],
+            Choice(f"{shown} holds several codes for an item", several),
+        ]
+        choices += own if is_occasion else of_words
     which = " or ".join(map(quoted, extras))
     cause = f"Raters have several rows for one {quoted(names[0])}, which differ in {which}."
     return question(table, cause, choices)
