@@ -469,3 +469,18 @@ def test_a_forms_status_is_no_variable_in_capitals_either(read_text):
     table = "RECORD_ID,TONE,CODING_COMPLETE|1--1,calm,2|1--2,sad,1|2--1,sad,2|2--2,sad,2"
 
     assert list(read_text(table).readings) == ["TONE"]
+
+
+def test_redcaps_own_missing_code_is_known_beside_a_stated_one(read):
+    pain = ["1", "2", "UNK", "3", "REFUSED", "1", "2", "2", "3", "3"]
+    rows = (f"{n // 2},form,{n % 2 + 1},{value},2" for n, value in enumerate(pain))
+    header = "record_id,redcap_repeat_instrument,redcap_repeat_instance,pain,form_complete"
+
+    found = read(
+        {"redcap.csv": "\n".join([header, *rows])},
+        rater="redcap_repeat_instance",
+        missing=["REFUSED"],
+        level="ordinal",
+    )
+
+    assert sorted(ratings_of(found).values()) == list("11222333")

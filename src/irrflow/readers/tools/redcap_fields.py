@@ -77,7 +77,8 @@ def missing_codes(table: Table, options: ReadOptions) -> set[str]:
     field has a column for each.
     """
     fields = defaultdict(set)
-    found = set(map(fold, options.missing))
+    stated = frozenset(map(fold, options.missing))
+    found = set(stated)
     for name, column in zip(table.header[1:], table.columns[1:], strict=True):
         if box := _box(name):
             fields[box[0]].add(box[1])
@@ -86,7 +87,11 @@ def missing_codes(table: Table, options: ReadOptions) -> set[str]:
             text: match[1] if (match := _LABELLED.fullmatch(text)) else text
             for text in column.counts
         }
-        others = [text for text, code in held.items() if code not in _SUGGESTED]
+        others = [
+            text
+            for text, code in held.items()
+            if code not in _SUGGESTED and fold(text) not in stated
+        ]
         among_numbers = bool(others) and all(map(numerals.is_number, others))
         found |= {
             fold(text)
