@@ -30,12 +30,26 @@ from irrflow.readers.ratings.frames import from_memory
 from irrflow.settings.analysis import Analysis, Criteria
 from irrflow.settings.config import Config, Part
 from irrflow.settings.file import validated
+from irrflow.settings.options import named_by
 from irrflow.settings.reading import ReadOptions
 
 __all__ = ["Estimate", "InputError", "VariableResult"]
 
 Weights = Literal["linear", "quadratic"] | Sequence[Sequence[float]] | np.ndarray | None
 Categories = Sequence[Any] | np.ndarray | None
+_KEYWORDS = {
+    "item",
+    "rater",
+    "value",
+    "cluster",
+    "duplicates",
+    "level",
+    "categories",
+    "occasion",
+    "reference",
+    "models",
+    "off_scale",
+}
 
 
 class Common(TypedDict, total=False):
@@ -47,6 +61,13 @@ class Common(TypedDict, total=False):
     cluster: Any
     confidence: float
     duplicates: Literal["first", "last"]
+
+
+def _as_keyword(key: str, value: str) -> str:
+    """Name a setting in a message as the caller would give it here."""
+    if key not in _KEYWORDS:
+        return f"the setting {key!r}, which only files and studies have"
+    return f"{key}={value!r}" if value else f"{key}="
 
 
 def cohen_kappa(
@@ -256,6 +277,7 @@ def _checked(kind: type[Part], **given: Any) -> Part:
     )
 
 
+@named_by(_as_keyword)
 def _read(
     data: Any,
     level: Level | None,

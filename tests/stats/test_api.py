@@ -188,6 +188,7 @@ def test_raters_are_described_beside_the_others():
     ]
 
 
+@pytest.mark.filterwarnings("ignore:The table has")
 def test_a_crowd_is_paired_only_among_its_busiest_raters():
     table = team(MOST_PAIRED_RATERS + 1, n=6).astype(float)
     table[0, 0] = np.nan

@@ -124,7 +124,7 @@ def by_door(command: str, page: str) -> str:
 
 @contextmanager
 def named_by(namer: Callable[[str, str], str]) -> Iterator[None]:
-    """Let messages, in every thread, name a setting as the page does, which has no options."""
+    """Let messages, in every thread, name a setting as a door without options does."""
     _namers.append(namer)
     try:
         yield

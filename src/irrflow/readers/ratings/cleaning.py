@@ -18,6 +18,8 @@ from irrflow.settings.codebook import VariableOptions
 from irrflow.settings.options import by_door
 
 MOST_COMPLAINTS = 30
+# What a gap turns into in an array of text, or through astype(str).
+_WRITTEN_BY_PYTHON = frozenset({"nan", "<na>"})
 _SPREADSHEET_ERROR = re.compile(r"#(DIV/0!|VALUE!|REF!|NAME\?|NUM!|SPILL!|CALC!)")
 _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]*[1-9])?")
 
@@ -45,7 +47,7 @@ class Cleaned:
         answers = set(map(label_key, coding.keep + coding.off_scale))
         declared = answers | set(map(label_key, coding.categories))
         missing = {*map(label_key, coding.missing), *{*map(label_key, cells.missing)} - answers}
-        empty = frozenset() if self.literal else MISSING - declared
+        empty = (_WRITTEN_BY_PYTHON if self.literal else MISSING) - declared
         missing_patterns = [
             wildcard(text) for text in coding.missing if "*" in text and text.strip("*")
         ]

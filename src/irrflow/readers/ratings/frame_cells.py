@@ -1,5 +1,6 @@
 """The cells of a wide or long table in memory, each with its item and rater."""
 
+import warnings
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, overload
@@ -12,6 +13,8 @@ from irrflow.model.ratings import Bools, Ints
 from irrflow.readers.formats.cells import cell_text
 from irrflow.readers.formats.table import in_natural_order
 from irrflow.readers.ratings.alike_rows import factorized
+
+MANY_RATERS, ROWS_EXAMINED = 20, 40
 
 
 class Names(Sequence[str]):
@@ -37,6 +40,8 @@ class Names(Sequence[str]):
 
 
 def _text(value: object) -> str:
+    if isinstance(value, np.float32):  # its 0.1 is not a float's
+        return cell_text(float(str(value)))
     return cell_text(value.item() if isinstance(value, np.generic) else value)
 
 
@@ -94,7 +99,7 @@ def as_table(data: Any) -> Any:
 
 def wide_cells(data: Any) -> Cells:
     is_frame = hasattr(data, "columns")
-    table = data.to_numpy() if is_frame else data
+    table = _in_one_type(data) if is_frame else data
     n, k = table.shape
     names = (
         [str(name) for name in data.columns]
@@ -116,6 +121,48 @@ def wide_cells(data: Any) -> Cells:
         np.repeat(np.arange(n), k),
         np.tile(np.arange(k), n),
         np.asarray(table).ravel(),
+    )
+
+
+def _in_one_type(frame: Any) -> NDArray[Any]:
+    """Widened as it is, a float32 0.1 would no longer equal another column's 0.1."""
+    kinds = list(getattr(frame, "dtypes", ()))
+    if len(set(kinds)) > 1:
+        narrow = [
+            name for name, kind in zip(frame.columns, kinds, strict=True) if kind == "float32"
+        ]
+        frame = frame.astype(dict.fromkeys(narrow, str)).astype(dict.fromkeys(narrow, float))
+    return frame.to_numpy()
+
+
+def warn_of_layout(table: Any) -> None:
+    """Such tables could be meant as they are, but seldom are."""
+    n, k = table.shape
+    if isinstance(table, np.ndarray) and k >= MANY_RATERS and k >= 5 * n:
+        doubt = (
+            f"The table has {n:,} rows, which count as items, and {k:,} columns, which count as "
+            "raters. If its rows are the raters, transpose it."
+        )
+    elif hasattr(table, "iloc") and k > 2 and _starts_with_ids(table.iloc[:ROWS_EXAMINED]):
+        doubt = f"Column {table.columns[0]!r} counts as a rater. If it holds ids, move it into the index."
+    else:
+        return
+    warnings.warn(doubt, stacklevel=2)
+
+
+def _starts_with_ids(frame: Any) -> bool:
+    """A running number, or texts that never repeat, beside a column that is no ranking."""
+    first, last = frame.iloc[:, 0], frame.iloc[:, -1]
+    if (
+        len(frame) < ROWS_EXAMINED // 2
+        or not first.is_unique
+        or (last.isin(first).all() and last.is_unique)
+    ):
+        return False
+    return (
+        bool((first.diff().iloc[1:] == 1).all())
+        if first.dtype.kind in "iuf"
+        else not last.is_unique
     )
 
 

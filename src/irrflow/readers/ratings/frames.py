@@ -26,6 +26,7 @@ from irrflow.readers.ratings.frame_cells import (
     per_row,
     refusal,
     sorted_codes,
+    warn_of_layout,
     wide_cells,
 )
 from irrflow.readers.ratings.periods import occasions_in_order
@@ -60,6 +61,7 @@ def from_memory(
             cells, weight = cells.take(alike[0]), alike[1]
     else:
         data = as_table(data)
+        warn_of_layout(data)
         data, weight = (merge and distinct_rows(data, merge)) or (data, None)
         cells = wide_cells(data)
 
