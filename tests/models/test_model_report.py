@@ -52,6 +52,7 @@ def test_items_that_only_a_model_coded_leave_the_rule_and_the_method_true(tmp_pa
     paper, page = words(made.manuscript), words(made.lab_report)
     assert "Two coders rated 100 of the 1,000 items (10%)" in paper
     assert "900 had no human rating" in paper
+    assert "judged every item in the reliability sample," in paper
     assert "Ana" not in paper.replace("Analyses", "")
     assert "double-code more" not in page.lower()
     assert "the name, version, prompt, and date of gpt" in page

@@ -128,11 +128,13 @@ class Method:
             return say("design.nested", noun=noun)
         if result.design == "sparse" or result.study_design.has_slots:
             return say("design.varying", noun=noun)
+        sample = self.context.study.sample
+        has_others = bool(sample and sample.n_model_only)
         return say(
             "design.nearly" if selection.has_gaps(result) else "design.same",
             n=result.n_raters,
             noun=noun,
-            subset=any(one.n_single for one in self.context.compared),
+            subset=has_others or any(one.n_single for one in self.context.compared),
         )
 
     def _statistic(self, result: VariableResult) -> Text:

@@ -74,5 +74,6 @@ def answer(context: ReportContext) -> Answer:
     if count := sum(
         one.finding.strength != "too_few" and one.finding.kind != "difference" for one in actions
     ):
-        return Answer("met_uncertain", say("answer.with_fixes", n=count), met + ".")
+        headline = say("answer.with_fixes", n=count, notes=len(actions) - count)
+        return Answer("met_uncertain", headline, met + ".")
     return Answer("met", say("answer.yes"), say("answer.yes_why", met=met, clean=not actions))
