@@ -49,8 +49,9 @@ def _ask(problem: Problem) -> Choice:
         return choice
     key, labels = next(pair for pair in choice.settings.items() if isinstance(pair[1], list))
     numbers, order = _listed(labels), list[str]()
+    ends = "earliest to latest" if key == "occasion_order" else "lowest to highest"
     while sorted(order) != sorted(numbers):
-        typed = Prompt.ask("Type all their numbers, from lowest to highest")
+        typed = Prompt.ask(f"Type all their numbers, from {ends}")
         order = typed.replace(",", " ").split()
     return replace(choice, settings={key: [labels[int(one) - 1] for one in order]})
 

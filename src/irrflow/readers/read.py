@@ -14,10 +14,12 @@ from irrflow.readers.formats.table import Table
 from irrflow.readers.previews import Loader, previewed
 from irrflow.readers.ratings import accounts, item_columns
 from irrflow.readers.ratings.design import design_of
+from irrflow.readers.ratings.facets import codes_of
 from irrflow.readers.ratings.file_sets import FileSet, merged
 from irrflow.readers.ratings.gather import gather
 from irrflow.readers.ratings.item_columns import ItemColumns
 from irrflow.readers.ratings.lists import Lists
+from irrflow.readers.ratings.occasions import order_problem
 from irrflow.readers.ratings.variables import interpret
 from irrflow.readers.roles import sources
 from irrflow.readers.roles.reshape import rearranged
@@ -114,6 +116,9 @@ def read(
     found = interpret(gathered, file_sets, completed, problems, chosen=bool(options.variables))
 
     counted = [one.counted for one in found]
+    codes = codes_of(gathered.layouts)
+    if unordered := order_problem(gathered.named_occasions, counted, completed, codes):
+        raise InputError(unordered)
     accounted = accounts.account_for(
         gathered.layouts, gathered.tables, gathered.variables, counted, completed
     )

@@ -26,6 +26,9 @@ class DesignOptions(Settings):
         Group.DESIGN,
         "COL",
     )
+    occasion_order: Texts = setting(
+        "The occasions, earliest first, where their names do not say.", [], Group.DESIGN, "NAME"
+    )
     date_order: Word[Literal["day-first", "month-first"]] | None = setting(
         "How to read occasions that are dates such as 03/04/2027.", None, Group.DESIGN
     )

@@ -40,11 +40,11 @@ class LayoutOptions(Settings):
         "VAR.KEY=VALUE",
         flag="--for",
     )
-    variable_from: Word[Literal["file", "sheet"]] | None = setting(
-        "Each file or sheet is one variable.", None, Group.LAYOUT
+    variable_from: Word[Literal["file", "sheet", "folder"]] | None = setting(
+        "Each file, sheet or folder is one variable.", None, Group.LAYOUT
     )
-    occasion_from: Word[Literal["file", "sheet"]] | None = setting(
-        "Each file or sheet is one occasion of a repeated reading.", None, Group.LAYOUT
+    occasion_from: Word[Literal["file", "sheet", "folder"]] | None = setting(
+        "Each file, sheet or folder is one occasion.", None, Group.LAYOUT
     )
     variable_column: str | None = setting(
         "The column that names each row's variable.", None, Group.LAYOUT, "COL"

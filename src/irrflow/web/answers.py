@@ -82,7 +82,9 @@ def answer(study: Study, choices: Sequence[Choice], clearing: Sequence[str] = ()
     for key in clearing:
         settings = _put(settings, (key,), None)
     for choice in choices:
-        if choice.is_order:  # an order replaces the labels that are there
+        if (
+            choice.is_order and choice.settings.keys() & _ORDERING
+        ):  # it replaces the labels that are there
             name = choice.variable
             homes = [()] if name is None else [("variables", name), ("for_variable", name)]
             for home, key in product(homes, _ORDERING):

@@ -21,7 +21,7 @@ from irrflow.web.titles import NOTES, title_of
 _ELSEWHERE = ("files", "format", "variables", "for_variable")
 _COMMONEST = ("label", "only_if", "recode", "standard", "tolerance")
 # One of these is seldom meant alone, so a single line is taken for a list of them.
-_SEVERAL = ("categories", "order", "coders")
+_SEVERAL = ("categories", "order", "occasion_order", "coders")
 HEADINGS = {
     Group.COMMON: "Raters, items and values",
     Group.LAYOUT: "Other layouts",

@@ -27,6 +27,7 @@ _TITLES = {
     "join": "Lists to join in",
     "slots": "Raters are slots",
     "occasion": "Occasion column",
+    "occasion_order": "Order of occasions",
     "keep": "Values that are real",
     "ignore": "Columns to ignore",
     "off_scale": "Answers off the scale",

@@ -1,16 +1,18 @@
 """The groups, periods or occasions of ratings, spelled alike across tables."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from irrflow.model.ratings import Ints
+from irrflow.readers.formats import numerals
 from irrflow.readers.formats.labels import label_key, tidy
 from irrflow.readers.formats.table import Column, in_natural_order
 from irrflow.readers.ratings.entries import UNSTATED, Entries
-from irrflow.readers.ratings.periods import occasions_in_order
+from irrflow.readers.ratings.occasions import Codes, occasions_in_order
 from irrflow.readers.ratings.spellings import Spellings
+from irrflow.readers.roles.layout import Layout
 from irrflow.settings.reading import ReadOptions
 
 BLANK = "(blank)"
@@ -33,6 +35,19 @@ class Facet(Spellings):
         return np.array([*map(self.number, names), UNSTATED], np.intp)[numbers]
 
 
+def codes_of(layouts: Iterable[Layout]) -> Codes:
+    """Return the numbers behind the value labels of the tables' occasions."""
+    codes: dict[str, frozenset[float]] = {}
+    for layout in layouts:
+        if layout.occasion is not None:
+            labels = layout.table.columns[layout.occasion].value_labels
+            numbers = numerals.parse(list(labels))[0]
+            for key, number in zip(map(label_key, labels.values()), numbers, strict=True):
+                if number is not None:
+                    codes[key] = codes.get(key, frozenset()) | {number}
+    return codes
+
+
 def with_blank(
     numbers: Sequence[Ints | None], names: Sequence[str], sizes: Sequence[int]
 ) -> tuple[list[Ints | None], tuple[str, ...]]:
@@ -49,12 +64,12 @@ def with_blank(
 
 
 def with_first(
-    variables: Sequence[Entries], names: Sequence[str], options: ReadOptions
+    variables: Sequence[Entries], names: Sequence[str], options: ReadOptions, codes: Codes
 ) -> tuple[list[Ints | None], tuple[str, ...]]:
     """Put occasions in time order. Ratings without one, such as a key's, are first readings."""
     if not names:
         return [None] * len(variables), ()
-    ordered, places = occasions_in_order(list(names), options)
+    ordered, places = occasions_in_order(names, options, codes)
     filled = _filled([one.occasion for one in variables], [len(one.item) for one in variables])
 
     def is_repeated(entries: Entries, own: Ints) -> bool:

@@ -60,6 +60,7 @@ def merged(file_sets: Sequence[FileSet], parts: Sequence[Gathered]) -> Gathered:
 
     def renumbered(number: int, entries: Entries) -> Entries:
         part = parts[number]
+        named = [name if name in part.named_occasions else "" for name in part.occasions]
         return replace(
             entries,
             items=items,
@@ -68,7 +69,7 @@ def merged(file_sets: Sequence[FileSet], parts: Sequence[Gathered]) -> Gathered:
             rater=rater_places[number][entries.rater],
             group=groups.adopted(entries.group, part.groups),
             period=periods.adopted(entries.period, part.periods),
-            occasion=occasions.adopted(entries.occasion, part.occasions),
+            occasion=occasions.adopted(entries.occasion, named),
             places=[
                 replace(place, table=place.table + table_offsets[number])
                 for place in entries.places

@@ -15,7 +15,7 @@ from irrflow.readers.formats.labels import fold, label_key, tidy
 from irrflow.readers.formats.table import Column, Table, in_natural_order
 from irrflow.readers.ratings import conditions, identity, item_ids
 from irrflow.readers.ratings.entries import Entries, Place
-from irrflow.readers.ratings.facets import Facet, with_blank, with_first
+from irrflow.readers.ratings.facets import Facet, codes_of, with_blank, with_first
 from irrflow.readers.ratings.standards import is_reference_column, once_per_item, with_standards
 from irrflow.readers.roles.filters import filtered, passes
 from irrflow.readers.roles.layout import Layout, Slot
@@ -28,6 +28,7 @@ class Gathered:
     """``tables`` are the ones read, less the rows that were left out; ``layouts`` have all rows.
 
     ``rater_keys`` stand for every name that was met, also those renamed or left out.
+    ``named_occasions`` lack the one that is made up for first readings without a name.
     """
 
     variables: list[Entries]
@@ -42,6 +43,7 @@ class Gathered:
     occasions: tuple[str, ...] = ()
     rater_keys: frozenset[str] = frozenset()
     findings: tuple[Finding, ...] = ()
+    named_occasions: tuple[str, ...] = ()
 
 
 class _Index:
@@ -228,13 +230,19 @@ def in_order(gathered: Gathered, options: ReadOptions) -> Gathered:
     sizes = [len(one.item) for one in variables]
     group, groups = with_blank([one.group for one in variables], gathered.groups, sizes)
     period, periods = with_blank([one.period for one in variables], gathered.periods, sizes)
-    occasion, occasions = with_first(variables, gathered.occasions, options)
+    named = gathered.occasions
+    occasion, occasions = with_first(variables, named, options, codes_of(gathered.layouts))
     variables = [
         replace(one, group=group[at], period=period[at], occasion=occasion[at])
         for at, one in enumerate(variables)
     ]
     return replace(
-        gathered, variables=variables, groups=groups, periods=periods, occasions=occasions
+        gathered,
+        variables=variables,
+        groups=groups,
+        periods=periods,
+        occasions=occasions,
+        named_occasions=named,
     )
 
 

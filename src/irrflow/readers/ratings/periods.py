@@ -10,13 +10,12 @@ import numpy as np
 from irrflow.model.errors import Choice, InputError, Problem, listed, quoted
 from irrflow.model.ratings import Ints, Ratings
 from irrflow.notation.numbers import counted
-from irrflow.readers.formats import numerals
-from irrflow.readers.formats.labels import natural_key
+from irrflow.readers.formats.labels import label_key, natural_key
 from irrflow.settings.options import by_door
 from irrflow.settings.reading import ReadOptions
 
 MOST_PERIODS = 16
-_DATE = re.compile(r"(\d{4}|\d{1,2})([-/.])(\d{1,2})\2(\d{4}|\d{1,2})(?:[ T,].*)?")
+DATE = re.compile(r"(\d{4}|\d{1,2})([-/.])(\d{1,2})\2(\d{4}|\d{1,2})(?:[ T,].*)?")
 
 
 def in_time_order(
@@ -37,7 +36,7 @@ def in_time_order(
     labels = [ratings.periods[number] for number in used]
     if order:
         periods = _declared(labels, order, column)
-    elif any(map(_DATE.fullmatch, labels)):
+    elif any(map(DATE.fullmatch, labels)):
         binned = _binned(_dates(labels, column, dates))
         rising = sorted(set(binned))
         periods = [(rising.index(label), label) for label in binned]
@@ -50,20 +49,13 @@ def in_time_order(
     return ratings.by_period() if ratings.group is None else ratings
 
 
-def occasions_in_order(labels: list[str], options: ReadOptions) -> tuple[list[str], Ints]:
-    """Return occasions by date or number, or else as they came, and the place that each has there."""
-    order = list(range(len(labels)))
-    numbers = numerals.parse(labels)[0]
-    if None not in numbers:
-        order.sort(key=lambda number: numbers[number] or 0)
-    elif all(map(_DATE.fullmatch, labels)):
-        order = _by_date(labels, options) or order
-    elif _differ_only_in_numbers(labels):
-        order.sort(key=lambda number: list(map(int, re.findall(r"\d{1,18}", labels[number]))))
-    return [labels[number] for number in order], np.argsort(order)
+def places_in(order: Sequence[str], labels: Sequence[str]) -> list[int | None]:
+    """Return each label's place in a stated order, or None where that lacks it."""
+    places = {label_key(name): place for place, name in enumerate(order)}
+    return [places.get(label_key(label)) for label in labels]
 
 
-def _differ_only_in_numbers(labels: list[str]) -> bool:
+def differ_only_in_numbers(labels: list[str]) -> bool:
     return len({re.sub(r"[\d\W_]+", "", label.casefold()) for label in labels}) <= 1
 
 
@@ -74,15 +66,15 @@ def _readings(labels: list[str], stated: str | None) -> dict[str, list[date]]:
     return {style: days for style, days in found.items() if days}
 
 
-def _by_date(labels: list[str], options: ReadOptions) -> list[int] | None:
-    """Whether the day or the month comes first matters only if it changes the order."""
+def date_keys(labels: list[str], options: ReadOptions) -> list[int] | None:
+    """Rank dates. Whether the day or the month comes first matters only if it changes the order."""
     times = [natural_key("".join(re.split(r"[ T,]", label, maxsplit=1)[1:])) for label in labels]
     orders = {
         style: [number for *_, number in sorted(zip(days, times, range(len(labels)), strict=True))]
         for style, days in _readings(labels, options.date_order).items()
     }
     if len(set(map(tuple, orders.values()))) < 2:
-        return next(iter(orders.values()), None)
+        return next((np.argsort(order).tolist() for order in orders.values()), None)
     choices = tuple(
         Choice(
             f"the {style.removesuffix('-first')} comes first, so the order is "
@@ -105,19 +97,19 @@ def _refusal(column: str, cause: str, mend: str) -> InputError:
 
 
 def _declared(labels: list[str], order: Sequence[str], column: str) -> list[tuple[int, str]]:
-    places = {name.casefold(): place for place, name in enumerate(order)}
-    if unknown := [quoted(label) for label in labels if label.casefold() not in places]:
+    placed = list(zip(places_in(order, labels), labels, strict=True))
+    if unknown := [quoted(label) for place, label in placed if place is None]:
         raise _refusal(
             column,
             f"{_setting('order')} lacks the periods {listed(unknown)}.",
             "Add them, in time order.",
         )
-    return [(places[label.casefold()], label) for label in labels]
+    return [(place, label) for place, label in placed if place is not None]
 
 
 def _numbered(labels: list[str], column: str) -> list[tuple[int, str]]:
     """Labels such as "week 2" and "week 10" are in order already; words need one stated."""
-    if not _differ_only_in_numbers(labels):
+    if not differ_only_in_numbers(labels):
         cause = f"Nothing says in which order the periods {listed(list(map(quoted, labels)))} came."
         raise _refusal(
             column,
@@ -148,7 +140,7 @@ def _dates(labels: list[str], column: str, style: str | None) -> list[date]:
 def _parsed(labels: list[str], *, day_first: bool) -> list[date] | None:
     found = []
     for label in labels:
-        if not (match := _DATE.fullmatch(label)):
+        if not (match := DATE.fullmatch(label)):
             return None
         first, second, third = map(int, match.group(1, 3, 4))
         year = third if third > 99 else 2000 + third
@@ -176,3 +168,9 @@ def _binned(days: list[date]) -> list[str]:
         if len(set(labels := list(map(name, days)))) <= MOST_PERIODS:
             return labels
     return [str(day.year) for day in days]
+
+
+def occasions_in_order(labels: list[str], options: ReadOptions) -> tuple[list[str], Ints]:
+    from irrflow.readers.ratings import occasions
+
+    return occasions.occasions_in_order(labels, options)
