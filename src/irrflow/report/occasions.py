@@ -1,5 +1,6 @@
 """Repeated ratings in the report. The words are in templates/prose/designs.toml."""
 
+import re
 from collections.abc import Iterator
 
 from irrflow.model.estimate import Estimate, Verdict
@@ -58,7 +59,18 @@ def _who(context: ReportContext) -> Iterator[Text]:
         occasions=occasions,
         varies=len(counts) > len(times),
     )
-    yield say("repeats.first")
+    yield say("repeats.first", occasion=_first_occasion(context))
+
+
+def _first_occasion(context: ReportContext) -> str | None:
+    """Name it only if it holds for all variables, and holds no coder's name."""
+    first, *others = {tables.headline_occasion(result) for result in context.compared}
+    names = {word for name in context.coders for word in _words(name)}
+    return None if others or not first or names & _words(first) else first
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"[^\W\d_]+", text.casefold()))
 
 
 def _statistics(context: ReportContext) -> Iterator[Text]:

@@ -13,6 +13,7 @@ from irrflow.readers.formats.numerals import is_number
 from irrflow.readers.formats.table import Column
 from irrflow.readers.ratings.complaints import all_quoted, level_choice
 from irrflow.readers.ratings.entries import Entries
+from irrflow.readers.ratings.origins import by_origin
 from irrflow.settings.options import option
 from irrflow.settings.reading import ReadOptions
 from irrflow.stats.arrays import row_keys
@@ -62,9 +63,11 @@ def _question(entries: Entries, key: Ints, examples: Ints, options: ReadOptions)
             f" There are {n_conflicts:,} such repeats in {quoted(entries.name)}, "
             f"as on {all_quoted(list(others)[:MOST_EXAMPLES])}."
         )
-    dropped = f"drops {counted(len(key) - len(np.unique(key)), 'rating')}"
+    n_repeats = len(key) - len(np.unique(key))
+    dropped = f"drops {counted(n_repeats, 'rating')}"
     choices = (
         *_by_column(entries, key, options),
+        *(by_origin(entries, key, options) if n_repeats >= COMMON_SHARE * len(key) else ()),
         *_as_several_codes(entries, n_conflicts, options),
         Choice("keep the first", {"duplicates": "first"}, preview=dropped),
         Choice("keep the last", {"duplicates": "last"}, preview=dropped),

@@ -8,7 +8,7 @@ from irrflow.model.errors import InputError, Problem, Problems
 from irrflow.model.estimate import Finding, Note
 from irrflow.model.ratings import Ratings
 from irrflow.readers.formats.labels import fold
-from irrflow.readers.ratings import conditions, follow_ups, identity, shortcuts
+from irrflow.readers.ratings import conditions, follow_ups, identity, origins, shortcuts
 from irrflow.readers.ratings.assemble import Assembled, NothingToCompare, assemble
 from irrflow.readers.ratings.complaints import NotRatings
 from irrflow.readers.ratings.design import design_of
@@ -61,7 +61,7 @@ def interpret(
         except NothingToCompare as error:
             empty += error.problems
         except Repeated as error:
-            repeats.append(_about_repeats(error, chosen=chosen))
+            repeats.append(_about_repeats(error, file_sets, chosen=chosen))
             refused.add(name)
         except InputError as error:
             is_unfit = isinstance(error, NotRatings) and not chosen
@@ -96,10 +96,13 @@ def interpret(
     return results
 
 
-def _about_repeats(error: Repeated, *, chosen: bool) -> list[Problem]:
-    """Variables that the user has chosen cannot become the values of a column."""
+def _about_repeats(error: Repeated, file_sets: Sequence[FileSet], *, chosen: bool) -> list[Problem]:
+    """Variables that the user has chosen cannot become the names in a column or of files."""
+    barred = {"variable_column", "variable_from"} if chosen else set()
+    if sum(one.role == "coder" for one in file_sets) > 1:  # no answer reaches a coding sheet
+        barred |= origins.SETTINGS
     first, *rest = error.problems
-    choices = (one for one in first.choices if not (chosen and "variable_column" in one.settings))
+    choices = (one for one in first.choices if barred.isdisjoint(one.settings))
     return [replace(first, choices=tuple(choices)), *rest]
 
 

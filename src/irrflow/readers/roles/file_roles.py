@@ -1,7 +1,9 @@
 """What several files or sheets are: coders, occasions, variables or batches."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
+from dataclasses import replace
+from itertools import permutations
 
 import numpy as np
 
@@ -12,7 +14,7 @@ from irrflow.readers.formats.table import Column, Table
 from irrflow.readers.roles import vocabulary
 from irrflow.readers.roles.columns import candidates, common, question, stacked
 from irrflow.readers.roles.evidence import likeness, likeness_among
-from irrflow.readers.roles.items import with_item
+from irrflow.readers.roles.items import TOLERABLE_REPEATS, with_item
 from irrflow.readers.roles.layout import BY_POSITION, unit
 from irrflow.readers.roles.profile import Profile
 from irrflow.settings.reading import ReadOptions
@@ -26,14 +28,27 @@ def with_files_as_raters(tables: list[Table], options: ReadOptions) -> ReadOptio
     kind = unit(tables)
     _check_models(tables, options, kind)
     if not options.name_pattern:
+        _check_workbooks(tables, options)
         _check_folders(tables)
         _check_names(tables, kind)
     as_raters = with_item(tables, options.updated(rater_from=kind))
+    if not (names := _columns_like_raters(tables, as_raters)):
+        return as_raters
+    raise question(
+        tables[0],
+        f"The columns {listed(list(map(quoted, names)), 4)} look like raters, so the {kind}s may be "
+        "variables or batches of items, not coders.",
+        _meanings(kind),
+    )
+
+
+def _columns_like_raters(tables: list[Table], as_raters: ReadOptions) -> list[str]:
+    """Return the columns, if they are more like one another than like the next table's."""
     first, second = tables[:2]
     found = candidates(first, as_raters)
     names = common(tables, found)
-    if options.variables or len(names) < 2 or not _all_have_ids(tables, as_raters):
-        return as_raters
+    if as_raters.variables or len(names) < 2 or not _all_have_ids(tables, as_raters):
+        return []
     ours, theirs = _matched_rows(first, second, as_raters)
     within = likeness_among(list(found.values())[:6])
     across = likeness(
@@ -42,13 +57,8 @@ def with_files_as_raters(tables: list[Table], options: ReadOptions) -> ReadOptio
     )
     is_alike = any(Profile(n, first[n]).same_scale(Profile(n, second[n])) for n in names[:6])
     if is_alike and within.value < max(across.value, 0) + (0.2 if within.is_beyond_chance else 0.4):
-        return as_raters
-    raise question(
-        first,
-        f"The columns {listed(list(map(quoted, names)), 4)} look like raters, so the {kind}s may be "
-        "variables or batches of items, not coders.",
-        _meanings(kind),
-    )
+        return []
+    return names
 
 
 def _meanings(kind: str) -> tuple[Choice, ...]:
@@ -107,6 +117,58 @@ def _repeats_items(ids: Ints, column: Column) -> bool:
     return len(column.counts) > 1 and n_pairs >= 0.95 * (ids.max() + 1) * len(column.counts)
 
 
+def _two_facets(rater: str, other: str) -> list[Choice]:
+    """Return the readings in which one kind of place is the coder, for each meaning of the other."""
+    meanings = {
+        "an occasion": {"occasion_from": other},
+        "a variable": {"variable_from": other},
+        "a batch of items": {},
+    }
+    return [
+        Choice(f"a {rater} is a coder, and a {other} {meaning}", {"rater_from": rater, **settings})
+        for meaning, settings in meanings.items()
+    ]
+
+
+def _check_workbooks(tables: list[Table], options: ReadOptions) -> None:
+    """Where several files hold the same sheets, a coder may be a file or a sheet."""
+    if unit(tables) != "sheet":
+        return
+    alike: defaultdict[str, list[Table]] = defaultdict(list)
+    for table in tables:
+        alike[fold(table.origin.title)].append(table)
+    shared = [own for own in alike.values() if own[0].origin.path != own[-1].origin.path]
+    if not shared:
+        return
+    as_sheets = with_item(tables, options.updated(rater_from="sheet"))
+    has_ids = as_sheets.item not in ([], BY_POSITION) and _all_have_ids(tables, as_sheets)
+    are_batches = has_ids and all(
+        len(_matched_rows(own[0], other, as_sheets)[0]) <= TOLERABLE_REPEATS * len(other)
+        for own in shared
+        for other in own[1:]
+    )
+    if are_batches and not all(map(vocabulary.names_an_occasion, alike)):
+        return
+    titles = listed([quoted(own[0].origin.title) for own in shared], 4)
+    cause = f"Several files hold sheets called {titles}, so a coder may be a file or a sheet."
+    choices = [*_two_facets("file", "sheet"), *_two_facets("sheet", "file")]
+    if len({table.origin.path.resolve().parent for table in tables}) > 1:
+        choices += [*_two_facets("folder", "sheet"), *_two_facets("sheet", "folder")[:-1]]
+    if _columns_like_raters(tables, as_sheets):
+        choices += [
+            Choice(
+                f"a column is a coder, a {one} a variable, and a {other} an occasion",
+                {"variable_from": one, "occasion_from": other},
+            )
+            for one, other in permutations(("sheet", "file"))
+        ]
+        choices += [
+            replace(one, label=f"a column is a coder, and the sheets are {one.label}")
+            for one in _meanings("sheet")[:-1]
+        ]
+    raise question(tables[0], cause, choices)
+
+
 def _check_folders(tables: list[Table]) -> None:
     """Where each folder has several files, a coder may be a folder or a file."""
     paths = {table.origin.path.resolve() for table in tables}
@@ -115,11 +177,18 @@ def _check_folders(tables: list[Table]) -> None:
         return
     folder = {"rater_from": "folder"}
     each = "a folder is a coder, and a file"
+    occasion, variable, batch = _two_facets("folder", "file")
+    if len({fold(path.stem) for path in paths}) < len(paths):
+        by_name = [occasion, *_two_facets("file", "folder")[:-1]]
+    else:
+        ending = folder | {"name_pattern": "*_{occasion}"}
+        by_name = [Choice(f"{each}'s name ends with an occasion", ending)]
     choices = (
-        Choice(f"{each} a batch of items", folder),
+        batch,
         Choice(f"{each} a recording or document", folder | {"name_pattern": "{item}"}),
         Choice(f"{each}'s name starts with a recording", folder | {"name_pattern": "{item}_*"}),
-        Choice(f"{each} a variable", folder | {"variable_from": "file"}),
+        variable,
+        *by_name,
         Choice("a file is a coder", {"rater_from": "file"}),
     )
     raise question(tables[0], f"The {len(paths)} files are in {len(sizes)} folders.", choices)

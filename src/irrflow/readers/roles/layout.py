@@ -11,7 +11,7 @@ from dataclasses import dataclass, field, replace
 from irrflow.model.errors import Problem, Problems, closest, listed, quoted
 from irrflow.model.ratings import Bools
 from irrflow.readers.formats.labels import fold, label_key, wildcard
-from irrflow.readers.formats.table import Column, Table
+from irrflow.readers.formats.table import Column, Origin, Table
 from irrflow.readers.roles.patterns import split_headers, split_name
 from irrflow.settings.options import option, typed
 from irrflow.settings.reading import ReadOptions
@@ -77,14 +77,17 @@ def unit(tables: Sequence[Table]) -> str:
     return "file" if len({path.stem for path in paths}) == len(paths) else "folder"
 
 
-def name_parts(table: Table, options: ReadOptions) -> dict[str, str] | None:
-    """Return what the file, sheet or folder name says; None if it does not fit the pattern."""
-    origin = table.origin
-    names = {
+def names_by_place(origin: Origin) -> dict[str, str]:
+    return {
         "file": origin.path.stem,
-        "sheet": origin.sheet or origin.path.stem,
+        "sheet": origin.title,
         "folder": origin.path.resolve().parent.name,
     }
+
+
+def name_parts(table: Table, options: ReadOptions) -> dict[str, str] | None:
+    """Return what the file, sheet or folder name says; None if it does not fit the pattern."""
+    names = names_by_place(table.origin)
     sources = {
         "rater": options.rater_from,
         "variable": options.variable_from,

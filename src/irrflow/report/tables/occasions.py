@@ -64,21 +64,28 @@ def _range(context: ReportContext, own: list[IntraRater]) -> Row:
     return [stub, "–".join(dict.fromkeys(counts)), DASH, " to ".join(ends), DASH, DASH]
 
 
+def headline_occasion(result: VariableResult) -> str | None:
+    """Return the occasion whose row is the headline, as it is unless some first ratings came later."""
+    headline, each = result.headline, result.by_occasion
+    if not (headline and 1 < len(each) <= MOST_OCCASIONS):
+        return None
+    first = each[0].estimates[0]
+    is_same = (first.estimate, first.n_items) == (headline.estimate, headline.n_items)
+    return each[0].occasion if is_same else None
+
+
 def between_and_within(context: ReportContext) -> PrintedTable:
     say, shown = context.say, list[Estimate]()
 
     def rows(result: VariableResult) -> Iterator[Row]:
         if not (own := repeaters(result)):
             return
-        headline, each = result.headline, result.by_occasion
+        each = result.by_occasion
         between = [
             (say("occasions.on", occasion=one.occasion), one.estimates)
             for one in (each if 1 < len(each) <= MOST_OCCASIONS else ())
         ]
-        first = between[0][1][0] if between else None
-        if headline and not (
-            first and (first.estimate, first.n_items) == (headline.estimate, headline.n_items)
-        ):
+        if result.headline and not headline_occasion(result):
             between.insert(0, (say("occasions.first"), result.estimates))
         overall = [found for name in _OF_ALL_RATINGS if (found := result.find(name))]
         shown.extend(estimates[0] for _, estimates in between)
