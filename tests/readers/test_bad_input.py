@@ -89,7 +89,7 @@ CASES = {
     ),
     "variables or batches": (
         {"a.csv": WIDE.replace("Ana,Ben", "R1,R2"), "b.csv": WIDE.replace("Ana,Ben", "R1,R2")},
-        {},
+        {"occasion_order": ["a", "b"]},
         (),
         ["--variable-from file", "--occasion-from file"],
     ),
