@@ -46,6 +46,7 @@ _KEYWORDS = {
     "level",
     "categories",
     "occasion",
+    "occasion_order",
     "reference",
     "models",
     "off_scale",
@@ -178,6 +179,7 @@ def reliability(
     standard: float | None = None,
     group: Any = None,
     occasion: Any = None,
+    occasion_order: Sequence[Any] = (),
     reference: Hashable | None = None,
     models: Sequence[str] | str = (),
     model_margin: float | None = None,
@@ -188,7 +190,8 @@ def reliability(
 
     ``result["fleiss_kappa"]`` picks one estimate and ``result.to_frame()`` gives all. Whole
     numbers without a ``level`` have no headline; see ``result.readings`` for each level.
-    ``occasion`` is a long table's column of sessions. ``reference`` and ``models`` name raters.
+    ``occasion`` is a long table's column of sessions, which ``occasion_order`` lists, earliest
+    first, where their names do not tell. ``reference`` and ``models`` name raters.
     """
     if isinstance(weights, str):
         raise refusal(
@@ -199,6 +202,7 @@ def reliability(
         "reference": reference if reference is None else str(reference),
         "models": [models] if isinstance(models, str) else list(models),
         "off_scale": list(off_scale),
+        "occasion_order": list(Names(list(occasion_order))),
     }
     found = _read(data, level, categories, common, group, occasion, design)
     analysis = _checked(
@@ -225,6 +229,7 @@ def measure(
     name: str = "total",
     categories: Categories = None,
     occasion: Hashable | None = None,
+    occasion_order: Sequence[Any] = (),
     group: Hashable | None = None,
     icc_form: str | None = None,
     standard: float | None = None,
@@ -247,6 +252,7 @@ def measure(
             shared | {"value": columns[part]},
             group,
             occasion,
+            {"occasion_order": list(Names(list(occasion_order)))},
         ).readings
         for part in part_names(name, wanted, list(columns))
     }

@@ -1,7 +1,7 @@
 """Ratings from a DataFrame or an array, through the same codebook as files."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -29,7 +29,7 @@ from irrflow.readers.ratings.frame_cells import (
     warn_of_layout,
     wide_cells,
 )
-from irrflow.readers.ratings.periods import occasions_in_order
+from irrflow.readers.ratings.occasions import occasions_in_order, order_problem
 from irrflow.readers.ratings.repeats import without_repeats
 from irrflow.readers.ratings.sets import assemble_sets
 from irrflow.settings.reading import ReadOptions
@@ -78,12 +78,16 @@ def from_memory(
     if occasion is not None:
         if not long:
             raise refusal("occasion= needs a long table.", "Give item=, rater= and value= too.")
+        if not options.occasion_order and (order := _own_order(data, occasion)):
+            options = options.model_copy(update={"occasion_order": order})
         codes, occasions = _occasions(per_cell(occasion), options)
         cells = replace(cells, occasion=codes)
     if long and options.reference in data and options.reference not in cells.raters:
         cells = _with_reference(cells, str(options.reference), np.asarray(data[options.reference]))
     design = design_of(cells.raters, (), options, tuple(occasions))
     found = _assembled(cells, options, design)
+    if unordered := order_problem(occasions, [found.counted], options):
+        raise refusal(unordered.cause, "List them all, earliest first, in occasion_order=.")
     return found._replace(
         readings=[
             replace(
@@ -125,6 +129,13 @@ def _assembled(given: Cells, options: ReadOptions, design: Design) -> Assembled:
         return _scores(entries, values, options, design)
     interpret = assemble_sets if options.level == "multi" else assemble
     return interpret(entries, options, design, literal=True)
+
+
+def _own_order(data: Any, given: Any) -> list[str]:
+    """Return the categories of a column, or of its values, if pandas holds them in order."""
+    column = data[given] if isinstance(given, Hashable) and given in data else given
+    kind: Any = getattr(column, "dtype", None)
+    return list(Names(kind.categories)) if getattr(kind, "ordered", False) else []
 
 
 def _occasions(values: NDArray[Any], options: ReadOptions) -> tuple[Ints, list[str]]:
