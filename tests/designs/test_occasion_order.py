@@ -148,6 +148,8 @@ def test_python_knows_asks_and_takes_an_order():
     assert "occasion_order=" in question_of(kappa, table).mend
     assert kappa(table, occasion_order=["video", "live"]) == EARLY
     assert kappa(ordered) == EARLY
+    table.loc[table.rater == "Ben", "session"] = table.session.str.upper()
+    assert kappa(table, occasion_order=["video", "live"]) == EARLY
 
 
 def saved(folder, table, path, sheet=None, columns=("item", "seen")):

@@ -32,6 +32,7 @@ from irrflow.readers.ratings.frame_cells import (
 from irrflow.readers.ratings.occasions import occasions_in_order, order_problem
 from irrflow.readers.ratings.repeats import without_repeats
 from irrflow.readers.ratings.sets import assemble_sets
+from irrflow.readers.ratings.spellings import Spellings
 from irrflow.settings.reading import ReadOptions
 
 _SMALL_RANGE = 4096
@@ -143,8 +144,10 @@ def _occasions(values: NDArray[Any], options: ReadOptions) -> tuple[Ints, list[s
     import pandas as pd
 
     codes, found = pd.factorize(pd.Series(values))
-    names, places = occasions_in_order(list(Names(list(found))), options)
-    return np.append(places, 0)[codes], names
+    spellings = Spellings()
+    numbers = list(map(spellings.number, Names(list(found))))
+    names, places = occasions_in_order(spellings.names(), options)
+    return np.append(places[numbers], 0)[codes], names
 
 
 def _with_reference(cells: Cells, name: str, values: NDArray[Any]) -> Cells:

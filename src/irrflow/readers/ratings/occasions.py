@@ -68,8 +68,8 @@ def order_problem(
 
 def _orders(labels: list[str]) -> tuple[Choice, ...]:
     if len(labels) > MOST_PERMUTED:
-        settings = {"occasion_order": labels}
-        return (Choice("put them in order", settings, preview="earliest first", is_order=True),)
+        label, settings = "rearrange this alphabetical list", {"occasion_order": labels}
+        return (Choice(label, settings, preview="earliest first", is_order=True),)
     return tuple(
         Choice(
             ", then ".join(order),

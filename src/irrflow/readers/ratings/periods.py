@@ -8,7 +8,7 @@ from datetime import date, timedelta
 import numpy as np
 
 from irrflow.model.errors import Choice, InputError, Problem, listed, quoted
-from irrflow.model.ratings import Ints, Ratings
+from irrflow.model.ratings import Ratings
 from irrflow.notation.numbers import counted
 from irrflow.readers.formats.labels import label_key, natural_key
 from irrflow.settings.options import by_door
@@ -168,9 +168,3 @@ def _binned(days: list[date]) -> list[str]:
         if len(set(labels := list(map(name, days)))) <= MOST_PERIODS:
             return labels
     return [str(day.year) for day in days]
-
-
-def occasions_in_order(labels: list[str], options: ReadOptions) -> tuple[list[str], Ints]:
-    from irrflow.readers.ratings import occasions
-
-    return occasions.occasions_in_order(labels, options)
