@@ -7,7 +7,7 @@ from irrflow.model.errors import listed
 from irrflow.model.estimate import Finding, Strength
 from irrflow.model.results import SampleCheck, VariableResult
 from irrflow.notation import display, numbers
-from irrflow.notation.numbers import against, counted, mark, meets, percent
+from irrflow.notation.numbers import against, agreeing, counted, mark, meets, percent
 from irrflow.notation.statistics import STATISTICS
 
 FEWEST_TO_JUDGE = 10
@@ -63,7 +63,7 @@ def low_agreement(result: VariableResult, sample: SampleCheck | None) -> Iterato
         "the data do not rule out that it is met. Discuss the disagreements"
         + if_any_are_left(" and check on more items.", sample, "."),
         "too_few": f"Reliability is below the standard of {mark(standard)} ({value}), but "
-        f"{counted(result.n_items, 'item')} are too few to judge."
+        f"{counted(result.n_items, 'item')} {agreeing(result.n_items, 'is', 'are')} too few to judge."
         + if_any_are_left(" Double-code more.", sample),
     }[strength]
     yield Finding("low_agreement", strength, message)
@@ -171,7 +171,7 @@ def small_sample(result: VariableResult, sample: SampleCheck | None) -> Iterator
         )
         message = (
             f"{sample.n_double_coded:,} of {counted(sample.n_total, 'item')} "
-            f"{'is' if sample.n_double_coded == 1 else 'are'} double-coded, and "
+            f"{agreeing(sample.n_double_coded, 'is', 'are')} double-coded, and "
             f"the rule asks for {sample.n_required:,}. {advice}"
         )
         strength: Strength = "suggestive" if is_narrow else "clear"

@@ -82,7 +82,7 @@ def from_cells(texts: Sequence[Sequence[str]], categories: Sequence[str] = ()) -
     for number, row in enumerate(texts, 1):
         if len(row) != len(texts):
             cause = (
-                f"The table is not square: it has {len(texts)} rows, "
+                f"The table is not square: it has {counted(len(texts), 'row')}, "
                 f"but row {number} has {counted(len(row), 'count')}."
             )
             raise InputError(Problem(cause, _EXAMPLE))

@@ -6,6 +6,7 @@ from itertools import accumulate
 
 from irrflow.calculator.counts import RATERS, Counts, check_size, check_total, labels, whole_numbers
 from irrflow.model.errors import InputError, Problem, Problems, quoted
+from irrflow.notation.numbers import agreeing
 
 LINES = (f"{RATERS[0]}'s totals", f"{RATERS[1]}'s totals", "The agreed counts")
 _MEND = "Check the figures against their source; one of them is wrong."
@@ -74,7 +75,7 @@ def _impossible(
         left = first[0] - agreed[0]
         why = (
             f"With {agreed[0]:,} agreed on {one}, {a}'s other {first[0]:,} − {agreed[0]:,} = "
-            f"{left:,} are {other} for {b}. "
+            f"{left:,} {agreeing(left, 'is', 'are')} {other} for {b}. "
         )
         why += (
             f"That forces {second[1]:,} − {left:,} = {second[1] - left:,} agreed on {other}, not {agreed[1]:,}."

@@ -25,6 +25,7 @@ from irrflow.model.facets import (
 )
 from irrflow.model.validation import AgainstReference, ModelResult, of_coders
 from irrflow.notation import display
+from irrflow.notation.numbers import counted
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -173,7 +174,8 @@ class VariableResult:
 
     @property
     def _summary(self) -> str:
-        return f"{self.name} ({self.level or 'level not stated'}): {self.n_items:,} items, {self.n_raters:,} raters"
+        size = f"{counted(self.n_items, 'item')}, {counted(self.n_raters, 'rater')}"
+        return f"{self.name} ({self.level or 'level not stated'}): {size}"
 
     def standard_for(self, estimate: Estimate) -> float | None:
         if estimate.statistic in ("category_kappa", "cut_point_kappa"):

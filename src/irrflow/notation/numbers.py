@@ -87,5 +87,10 @@ def score_places(sd: float | None) -> int:
     return max(2, 1 - Decimal(sd).adjusted()) if sd else 2
 
 
+def agreeing(count: int, singular: str, plural: str) -> str:
+    """Return the form of a verb or pronoun that goes with a count."""
+    return singular if count == 1 else plural
+
+
 def counted(count: int, singular: str, plural: str | None = None) -> str:
     return f"{count:,} {singular if count == 1 else plural or singular + 's'}"

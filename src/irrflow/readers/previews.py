@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from irrflow.model.errors import Choice, InputError, listed
+from irrflow.notation.numbers import counted
 from irrflow.readers.arrange import Arranged, arranged
 from irrflow.readers.formats.table import Table
 from irrflow.readers.roles.columns import CHOOSE, has_role
@@ -58,13 +59,13 @@ def _preview(found: Arranged) -> str:
     coders = [name for name in names if not has_role(name, options)]
     parts = [f"{len(coders)} rater{'s' * (len(coders) != 1)}"]
     if options.count_columns:
-        parts = [f"{len(coders)} ratings each"]
+        parts = [f"{counted(len(coders), 'rating')} each"]
     elif coders and max(map(len, coders)) < 25:
         parts[0] += f" [{listed(coders, 3)}]"
     if others := [name for name in names if has_role(name, options)]:
         parts[0] += f" beside {listed(others, 2)}"
     if gathered.occasions:
-        parts.append(f"{len(gathered.occasions)} readings each")
+        parts.append(f"{counted(len(gathered.occasions), 'reading')} each")
     n_items = max(int((np.bincount(one.item) > 1).sum()) for one in variables)
     parts.append(f"{n_items:,} item{'s' * (n_items != 1)}")
     if len(variables) > 1:

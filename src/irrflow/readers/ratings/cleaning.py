@@ -10,6 +10,7 @@ import numpy as np
 
 from irrflow.model.errors import Problem, quoted
 from irrflow.model.estimate import Note
+from irrflow.notation.numbers import agreeing, counted
 from irrflow.readers.formats import numerals
 from irrflow.readers.formats.labels import MISSING, label_key, tidy, wildcard
 from irrflow.readers.ratings.complaints import Answers, Complaint, Complaints
@@ -160,7 +161,7 @@ class Cleaned:
             one, which = complaints[own[0]], np.isin(entries.cells.codes, own)
             found.append(entries.problem(which, one.cause, one.mend, one.choices))
         if (more := len(codes) - MOST_COMPLAINTS) > 0:
-            cause = f"{more:,} more values of {quoted(entries.name)} have such a problem."
+            cause = f"{counted(more, 'more value')} of {quoted(entries.name)} {agreeing(more, 'has', 'have')} such a problem."
             found.append(Problem(cause, "Check that this is the right column, at the right level."))
         return found
 

@@ -12,6 +12,7 @@ from irrflow.model.design import Design
 from irrflow.model.errors import Choice, Problem, listed, quoted
 from irrflow.model.estimate import Level
 from irrflow.model.ratings import Bools, Floats, Ints, Ratings
+from irrflow.notation.numbers import counted
 from irrflow.readers.formats.table import Column, Table
 
 # The group, period or occasion of an entry whose table does not give one.
@@ -192,5 +193,7 @@ class Entries:
             f"{listed(one.rows, 3)}{f', column {quoted(one.column)}' if one.column else ''}"
             for one in others[:MOST_PLACES]
         ]
-        also += [f"and {len(others) - MOST_PLACES:,} more columns"] * (len(others) > MOST_PLACES)
+        also += [f"and {counted(len(others) - MOST_PLACES, 'more column')}"] * (
+            len(others) > MOST_PLACES
+        )
         return replace(places[0], cause=f"{cause} Also in {'; '.join(also)}." if also else cause)

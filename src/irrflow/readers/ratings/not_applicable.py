@@ -5,7 +5,7 @@ import numpy as np
 from irrflow.model.errors import Problem
 from irrflow.model.estimate import Finding
 from irrflow.model.ratings import Bools, Ratings
-from irrflow.notation.numbers import counted
+from irrflow.notation.numbers import agreeing, counted
 from irrflow.readers.formats.labels import label_key
 from irrflow.readers.ratings.cleaning import Cleaned
 from irrflow.readers.ratings.complaints import Answers, all_quoted, finding
@@ -72,8 +72,9 @@ def left_out(cleaned: Cleaned, codes: list[int]) -> Finding:
     texts = sorted({cleaned.shown(code) for code in codes})
     count = cleaned.times(codes)
     return finding(
-        f"{all_quoted(texts)} is not in the codebook, so {counted(count, 'cell')} that hold it "
-        "were read as empty. If it is an answer, add it to the categories: leaving it out hides "
+        f"{all_quoted(texts)} is not in the codebook, so {counted(count, 'cell')} that "
+        f"{agreeing(count, 'holds it was', 'hold it were')} read as empty. "
+        "If it is an answer, add it to the categories: leaving it out hides "
         "disagreements about whether the variable applies."
     )
 
@@ -88,7 +89,7 @@ def one_sided(ratings: Ratings) -> list[Finding]:
     if len(split) < max(FEWEST_ITEMS, n_items / 10):
         return []
     message = (
-        f"On {len(split):,} of {n_items:,} items, one rater chose {all_quoted(ratings.off_scale)} "
+        f"On {len(split):,} of {counted(n_items, 'item')}, one rater chose {all_quoted(ratings.off_scale)} "
         "and another gave a score. Agree on when the scale applies."
     )
     items = tuple(ratings.items[item] for item in split[:100])

@@ -7,6 +7,7 @@ import numpy as np
 
 from irrflow.model.errors import Choice, InputError, Problem, listed, quoted
 from irrflow.model.ratings import Floats
+from irrflow.notation.numbers import counted
 from irrflow.readers.formats import numerals
 from irrflow.readers.formats.table import Column, Table
 from irrflow.readers.roles import vocabulary
@@ -219,5 +220,5 @@ def _one_answer_each(tables: Sequence[Table], pair: Pair) -> Iterator[Choice]:
                 yield Choice(
                     f"compare {listed(names)} of each {item}, where {name} is {quoted(text)}",
                     {"item": [item], "variables": names, "where": {name: [text]}},
-                    preview=f"{len(tables)} raters, {shared[items[0]]:,} items",
+                    preview=f"{len(tables)} raters, {counted(shared[items[0]], 'item')}",
                 )

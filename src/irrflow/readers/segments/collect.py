@@ -9,6 +9,7 @@ from itertools import islice
 from irrflow.model.errors import Choice, InputError, Problem, Problems, closest, listed, quoted
 from irrflow.model.results import SourceAccount
 from irrflow.model.segments import Key, Segment, Segments
+from irrflow.notation.numbers import counted
 from irrflow.readers.formats import limits
 from irrflow.readers.formats.labels import fold, tidy, wildcard
 from irrflow.readers.ratings.cleaning import as_notes
@@ -247,7 +248,7 @@ def _counted(
                     Choice(
                         f"keep the {end}",
                         {"duplicates": end},
-                        preview=f"{len(track.marks):,} codings in {coded.origin}",
+                        preview=f"{counted(len(track.marks), 'coding')} in {coded.origin}",
                     )
                     for end, (coded, track) in ends.items()
                 ),

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from irrflow.model.design import Unit
 from irrflow.model.errors import Choice, InputError, Problem, quoted
 from irrflow.model.segments import MICROSECONDS, Segments, Window
+from irrflow.notation.numbers import counted
 from irrflow.readers.segments.text import paragraphs, sentences
 from irrflow.readers.segments.times import LONGEST_SECONDS
 from irrflow.settings.options import option
@@ -123,7 +124,7 @@ def unit_question(
             Choice(
                 name,
                 {"unit": name},
-                preview=f"{sizes[name]:,} {name}s" if sizes else f"each {name} is an item",
+                preview=counted(sizes[name], name) if sizes else f"each {name} is an item",
             )
             for name in names
         ),

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Sequence
 from functools import partial
 
 from irrflow.model.errors import Choice, InputError, Problem, Problems, listed, quoted
+from irrflow.notation.numbers import agreeing, counted
 from irrflow.readers.formats.labels import JOINER, fold, natural_key, tidy, wildcard
 from irrflow.readers.formats.records import field_text
 from irrflow.readers.formats.table import Column, Table
@@ -242,17 +243,22 @@ def check_blanks(
         if empty := int((~pooled(tables, unsettled[0]).filled).sum()):
             variable = None if set(variables) <= set(own) else name
             meanings = {
-                ABSENT: ("none applies", "count as absent"),
-                "missing": ("not coded", "are left out"),
+                ABSENT: ("none applies", f"{agreeing(empty, 'counts', 'count')} as absent"),
+                "missing": ("not coded", f"{agreeing(empty, 'is', 'are')} left out"),
             }
             problems.append(
                 Problem(
-                    f"In {quoted(name)}, {empty:,} answers have no code. The coder may have found "
-                    "that none applies, or not have coded them.",
+                    f"In {quoted(name)}, {counted(empty, 'answer')} {agreeing(empty, 'has', 'have')} no code. "
+                    f"The coder may have found that none applies, or not have coded {agreeing(empty, 'it', 'them')}.",
                     f"Say which: {option('blank', 'absent|missing')}.",
                     str(tables[0].origin),
                     choices=tuple(
-                        Choice(label, {"blank": value}, variable, f"{empty:,} answers {effect}")
+                        Choice(
+                            label,
+                            {"blank": value},
+                            variable,
+                            f"{counted(empty, 'answer')} {effect}",
+                        )
                         for value, (label, effect) in meanings.items()
                     ),
                 )

@@ -7,6 +7,7 @@ from itertools import groupby, pairwise
 from typing import Literal
 
 from irrflow.model.errors import Choice, InputError, Problem, listed, quoted
+from irrflow.notation.numbers import counted
 from irrflow.readers.formats.labels import MISSING, fold
 from irrflow.readers.formats.table import Table
 from irrflow.readers.roles import events, vocabulary
@@ -130,7 +131,9 @@ def plain_columns(table: Table, options: ReadOptions, *, of_spans: bool) -> Even
         status = None
     if offset is None and duration is None and status is None and options.empty_end != "point":
         points = Choice(
-            "each row is a point in time", {"empty_end": "point"}, preview=f"{len(table):,} points"
+            "each row is a point in time",
+            {"empty_end": "point"},
+            preview=counted(len(table), "point"),
         )
         offered = _times_offered(table, onset) + [points] * (not of_spans)
         raise _lacks(table, "the ends", "offset", offered)

@@ -9,6 +9,7 @@ from functools import partial
 import numpy as np
 
 from irrflow.model.errors import Choice, InputError, Problem, quoted
+from irrflow.notation.numbers import counted
 from irrflow.readers.formats.labels import fold
 from irrflow.readers.formats.table import Column, Table
 from irrflow.readers.roles import detect, vocabulary
@@ -220,7 +221,7 @@ def _with_raters_in_headers(
 
 
 def _as_rater(label: str, table: Table, position: int) -> Choice:
-    preview = f"{len(table.columns[position].counts):,} raters"
+    preview = counted(len(table.columns[position].counts), "rater")
     return Choice(label, {"rater": table.selector(position)}, preview=preview)
 
 

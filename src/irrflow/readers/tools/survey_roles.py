@@ -9,6 +9,7 @@ from itertools import combinations
 import numpy as np
 
 from irrflow.model.errors import Choice, InputError, Problem, listed, quoted
+from irrflow.notation.numbers import counted
 from irrflow.readers.formats.table import Table
 from irrflow.readers.roles import vocabulary
 from irrflow.readers.roles.id_trials import id_sets
@@ -149,7 +150,7 @@ def crossed(table: Table, positions: list[int]) -> tuple[int, int] | None:
 
 
 def each_response(table: Table) -> Choice:
-    preview = f"{len(table):,} raters"
+    preview = counted(len(table), "rater")
     return Choice("each response is another rater", {"rater_from": "row"}, preview=preview)
 
 

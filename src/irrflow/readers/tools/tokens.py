@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from irrflow.model.errors import Choice, InputError, Problem, listed, quoted
+from irrflow.notation.numbers import counted
 from irrflow.readers.formats.records import Record, Records, field_text
 from irrflow.readers.formats.table import Table
 from irrflow.readers.roles import vocabulary
@@ -112,7 +113,7 @@ def _sentence_field(
     ):
         return keys[:1]
     choices = (
-        Choice(quoted(name), {"item": [name]}, preview=f"{len(set(texts[name])):,} sentences")
+        Choice(quoted(name), {"item": [name]}, preview=counted(len(set(texts[name])), "sentence"))
         for name in keys
     )
     cause = "The records hold a label for each token, but no one field plainly names the sentence."
