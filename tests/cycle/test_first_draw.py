@@ -17,12 +17,12 @@ def one_coder(folder, ids):
 def test_a_draw_is_foreseen_as_it_will_be_and_nothing_is_written(tmp_path):
     lab = one_coder(tmp_path, [(f"V{video}", trial) for video in range(20) for trial in (1, 2)])
 
-    coming = drawing.foresee(tmp_path, lab.config)
+    (coming,) = drawing.foresee(tmp_path, lab.config)
 
     assert sorted(path.name for path in tmp_path.iterdir()) == ["config", "data"]
     assert coming.frame[:3] == ("V0 / 1", "V0 / 2", "V1 / 1")
     assert [one.item for one in coming.drawn] == lab.draw().items
-    assert drawing.foresee(tmp_path, lab.config) is None
+    assert drawing.foresee(tmp_path, lab.config) == []
 
 
 def test_ids_that_could_be_in_either_column_are_asked_about(tmp_path):

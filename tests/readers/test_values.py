@@ -96,8 +96,8 @@ def test_loose_ids_join_spellings_of_an_item(read_text):
     intake = read_text({"a.csv": "id,v|P01,x|P02,y", "b.csv": "id,v|p-2,y|p1,y"}, loose_ids=True)
 
     assert sorted(ratings_of(intake).items()) == [
-        (("p 1", "a"), "x"),
-        (("p 1", "b"), "y"),
-        (("p 2", "a"), "y"),
-        (("p 2", "b"), "y"),
+        (("P01", "a"), "x"),
+        (("P01", "b"), "y"),
+        (("P02", "a"), "y"),
+        (("P02", "b"), "y"),
     ]

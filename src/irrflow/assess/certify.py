@@ -123,7 +123,7 @@ def _size(ratings: Ratings) -> tuple[int, str]:
 def _fingerprint(ratings: Ratings, coder: str) -> str:
     """Runs of bins are summed by recording, since other trainees' events would cut them differently."""
     key, given = _labels(ratings, _master(ratings)), _labels(ratings, coder)
-    names = ratings.items
+    names = ratings.item_keys
     if ratings.sources and ratings.cluster is not None:
         names = [ratings.sources[at] for at in ratings.cluster.tolist()]
     weights = [1] * len(names) if ratings.weight is None else ratings.weight.tolist()

@@ -92,14 +92,15 @@ def _units(ratings: Ratings, without: Sequence[str] = ()) -> Ints:
         ids = ratings.participants
         return _ranks(ids)[ratings.cluster] if len(ids) else ratings.cluster
     if ratings.group is None or not without or BETWEEN not in ratings.items[0]:
-        return _ranks(ratings.items)
+        return _ranks(ratings.item_keys)
     group = np.zeros(len(ratings.items), np.intp)
     group[ratings.item] = ratings.group
     pieces, rated = list(map(parts_of, ratings.items)), np.unique(ratings.item).tolist()
+    keys = list(map(parts_of, ratings.item_keys))
     for place in range(min(map(len, pieces))):
         if all(pieces[item][place].casefold() == without[group[item]].casefold() for item in rated):
-            return _ranks([joined(own[:place] + own[place + 1 :]) for own in pieces])
-    return _ranks(ratings.items)
+            return _ranks([joined(own[:place] + own[place + 1 :]) for own in keys])
+    return _ranks(ratings.item_keys)
 
 
 def _ranks(ids: Sequence[str]) -> Ints:

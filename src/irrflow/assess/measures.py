@@ -58,6 +58,7 @@ def over_variables(name: str, derivation: Derivation, variables: Sequence[Rating
         level="interval",
         categories=(),
         items=first.items,
+        id_keys=first.id_keys,
         raters=first.raters,
         item=kept.item,
         rater=kept.rater,

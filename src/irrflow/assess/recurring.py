@@ -19,7 +19,7 @@ def alike_items(ratings: Ratings) -> Iterator[Finding]:
     """Find items whose ids differ in one piece, and which each rater rates much the same."""
     if ratings.cluster is not None or ratings.unit or BETWEEN not in ratings.items[0]:
         return
-    pieces = list(map(parts_of, ratings.items))
+    pieces = list(map(parts_of, ratings.item_keys))
     for place in range(min(map(len, pieces))):
         if not 1 < len({own[place] for own in pieces}) <= MOST_SESSIONS:
             continue

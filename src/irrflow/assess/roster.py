@@ -9,8 +9,8 @@ from irrflow.model.cycle import TRAINING, Attempt, Standing
 from irrflow.model.errors import listed
 from irrflow.model.estimate import Finding
 from irrflow.model.results import SampleCheck, VariableResult
-from irrflow.notation.numbers import counted
-from irrflow.settings.options import config_key, switched_on
+from irrflow.notation.numbers import agreeing, counted
+from irrflow.settings.options import by_door, config_key, switched_on
 
 
 @dataclass(frozen=True, slots=True)
@@ -136,5 +136,11 @@ def training_left_out(result: VariableResult) -> Iterator[Finding]:
 
 def uncoded(sample: SampleCheck) -> Iterator[Finding]:
     if sample.draw and (items := sample.draw.uncoded):
-        message = f"Of the {sample.draw.n_drawn:,} items drawn, {len(items):,} still lack a second rating: {listed(items, 10)}."
+        draw_again = by_door("run 'irrflow sample'", "draw again")
+        message = (
+            f"Of the {counted(sample.draw.n_drawn, 'item')} drawn, {len(items):,} still "
+            f"{agreeing(len(items), 'lacks', 'lack')} a second rating: {listed(items, 10)}. "
+            f"To replace an item that cannot be rated, leave it out with {config_key('exclude')} "
+            f"and {draw_again}."
+        )
         yield Finding("uncoded", "clear", message, items=items[:100])

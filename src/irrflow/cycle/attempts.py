@@ -12,13 +12,14 @@ from irrflow.assess import certify
 from irrflow.assess.roster import standing
 from irrflow.cycle import records
 from irrflow.cycle.certification import Scored
-from irrflow.cycle.codebook import recoded, spelled
+from irrflow.cycle.codebook import recoded
 from irrflow.cycle.roster import on_record, terms
 from irrflow.cycle.training import ALIKE, likeness
 from irrflow.model.cycle import RECORD_FORMAT, Attempt, Scorecard, Standing
 from irrflow.model.errors import InputError, Problem, listed, quoted
 from irrflow.model.ratings import Bools, Ratings
 from irrflow.notation.numbers import counted
+from irrflow.readers.ratings.id_spellings import IdSpellings
 from irrflow.report import certification as pages
 from irrflow.report.filenames import personal_names
 from irrflow.report.pdf import as_pdf, has_pango
@@ -79,11 +80,12 @@ def _fresh(scored: Scored, earlier: Sequence[Attempt], config: Config) -> tuple[
     same_items = [one for one in earlier if _is_on_the_same_items(one, scored, config)]
     for ratings in scored.variables:
         shown, has_passed = set[str](), False
+        spelled = IdSpellings(ratings.sampled[0], loose=config.loose_ids or bool(ratings.id_keys))
         for attempt in same_items:
             for score in attempt.scorecard.variables:
                 if score.name.casefold() == ratings.name.casefold():
                     skipped = {one.item for one in score.misses if one.given is None}
-                    shown |= {spelled(item, config) for item in set(attempt.items) - skipped}
+                    shown |= set(map(spelled, set(attempt.items) - skipped))
                     has_passed = score.verdict == "pass"
         ids, place = ratings.sampled
         was_shown = np.array([item in shown for item in ids], bool)
@@ -107,12 +109,12 @@ def _is_on_the_same_items(attempt: Attempt, scored: Scored, config: Config) -> b
     pairs = []
     for ratings in scored.variables:
         coding = config.coding(ratings.name)
+        spelled = IdSpellings(ratings.items, loose=bool(ratings.id_keys))
         key = certify.answered(ratings, ratings.raters_in("key")[0])
         for score in attempt.scorecard.variables:
             if score.name.casefold() == ratings.name.casefold() and not ratings.sources:
                 then = {
-                    spelled(item, config): own
-                    for item, (own, _) in attempt.known_answers(score).items()
+                    spelled(item): own for item, (own, _) in attempt.known_answers(score).items()
                 }
                 shared = [(then[item], key[item][0]) for item in then.keys() & key.keys()]
                 pairs.append(

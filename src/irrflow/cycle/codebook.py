@@ -2,8 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from irrflow.model.ids import joined, parts_of
-from irrflow.readers.formats.labels import fold, label_key, loose_key, tidy, wildcard
+from irrflow.readers.formats.labels import fold, label_key, tidy, wildcard
 from irrflow.settings.codebook import VariableOptions
 from irrflow.settings.config import Config
 from irrflow.settings.reading import ReadOptions
@@ -35,11 +34,6 @@ def variable_called(name: str, config: Config) -> str | None:
 def recoded(text: str, coding: VariableOptions) -> str:
     text = tidy(text)
     return next((tidy(new) for old, new in coding.recode.items() if wildcard(old)(text)), text)
-
-
-def spelled(item: str, config: Config) -> str:
-    """Spell a recorded id as the reader does now."""
-    return joined(map(loose_key, parts_of(item))) if config.loose_ids else item
 
 
 def coder_called(name: str, options: ReadOptions) -> str:

@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from irrflow.cycle import records, sheet_files
-from irrflow.cycle.codebook import column_of, spelled
+from irrflow.cycle.codebook import column_of
 from irrflow.cycle.item_list import id_parts
 from irrflow.cycle.keys import conditions
 from irrflow.model.cycle import Assignment, Draw
@@ -18,6 +18,7 @@ from irrflow.model.ratings import NO_CODE, Bools
 from irrflow.readers.formats.labels import fold, natural_key, wildcard
 from irrflow.readers.formats.table import Column, Table
 from irrflow.readers.ratings.file_sets import FileSet
+from irrflow.readers.ratings.id_spellings import IdSpellings, id_key
 from irrflow.readers.ratings.identity import Roster
 from irrflow.readers.read import load_tables
 from irrflow.report.filenames import slugs
@@ -64,7 +65,12 @@ class Sheet:
     def done(self, config: Config) -> set[str]:
         if not self.path.exists():
             return set()
-        return {spelled(item, config) for item in self.table[ITEM].take(self.rated(config)).cells()}
+        return set(self.ids(config).take(self.rated(config)).cells())
+
+    def ids(self, config: Config) -> Column:
+        """Return the ids as the draw has them, where Excel or the coder has changed their spelling."""
+        spelled = IdSpellings((one.item for one in self.draw.drawn), loose=config.loose_ids)
+        return self.table[ITEM].mapped(lambda text: spelled(text.strip()))
 
 
 def sheets_of(study: Path, draws: Sequence[Draw]) -> list[Sheet]:
@@ -111,11 +117,12 @@ def _file_key(path: Path) -> str:
 def workbook(sheet: Sheet, config: Config, participant: dict[str, str]) -> bytes:
     """A participant's items stay together and in order, so that each video is opened once."""
     rule, coder, variables = Rule(seed=sheet.draw.seed), sheet.coder, sheet.draw.variables
+    key = id_key if config.loose_ids else str
     shuffled = sorted(
         sheet.assignments,
         key=lambda one: (
-            rule.rank(f"{coder}:{participant.get(one.item, one.item)}"),
-            natural_key(one.item),
+            rule.rank(f"{coder}:{participant.get(one.item, key(one.item))}"),
+            natural_key(key(one.item)),
         ),
     )
     shown = list(dict.fromkeys(name for one in shuffled for name in one.shown))
@@ -162,6 +169,9 @@ def read_back(study: Path, config: Config) -> tuple[list[FileSet], list[Finding]
 def _as_an_export(sheet: Sheet, config: Config, options: ReadOptions) -> FileSet:
     """Columns that the sheet lacks, for filters or groups, are found later by each item's id."""
     table, rated = sheet.table, sheet.rated(config)
+    columns = [*table.columns]
+    columns[table.position(ITEM)] = sheet.ids(config)
+    table = replace(table, columns=columns)
     parts = id_parts(table[ITEM].cells(), options.item) if len(options.item) > 1 else {}
     table = _without_columns(table, {NOTES, *([ITEM] if parts else ())} - {*config.variables})
     for name, column in parts.items():
@@ -182,7 +192,7 @@ def _as_an_export(sheet: Sheet, config: Config, options: ReadOptions) -> FileSet
         occasion=if_filled(_OCCASION),
         **{key: if_filled(getattr(options, key)) for key in ("cluster", "group_by", "period")},
     )
-    return FileSet({sheet.name.as_posix(): sheet.path}, own, tables=[table])
+    return FileSet({sheet.name.as_posix(): sheet.path}, own, tables=[table], is_returned=True)
 
 
 def _without_columns(table: Table, names: set[str]) -> Table:

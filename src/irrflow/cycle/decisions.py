@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from irrflow.cycle import records, sheet_files
-from irrflow.cycle.codebook import recoded, spelled, variable_called
+from irrflow.cycle.codebook import recoded, variable_called
 from irrflow.cycle.outcomes import NO_RATINGS, NOT_APPLICABLE, Cases, Decision, Outcomes
 from irrflow.model.errors import Problem, Problems, closest, listed, quoted
 from irrflow.model.ratings import NO_CODE, Ratings
@@ -15,6 +15,7 @@ from irrflow.notation.numbers import plain
 from irrflow.readers.formats import numerals
 from irrflow.readers.formats.labels import MISSING, fold, label_key, natural_key
 from irrflow.readers.formats.table import Table
+from irrflow.readers.ratings.id_spellings import IdSpellings
 from irrflow.readers.read import load_tables
 from irrflow.report.sheets import DATA_SHEET, Allowed, as_workbook
 from irrflow.settings.codebook import VariableOptions
@@ -72,8 +73,9 @@ def read_sheets(
     codings = {name: config.coding(name) for name in by_name}
     files = {path.relative_to(study).as_posix(): path for path in sheet_files.for_consensus(study)}
     options = ReadOptions(sheets=[DATA_SHEET], item=[HEADER[1]], tool="none")
+    spelled = IdSpellings((item for own in cases.values() for item in own), loose=config.loose_ids)
     for table in load_tables(files, options) if files else ():
-        rows, may_have_moved = _rows(table, config, facts)
+        rows, may_have_moved = _rows(table, config, facts, spelled)
         states = [
             _is_in_old_terms(row, by_name[row.variable], cases[row.variable], codings[row.variable])
             if row.variable in by_name
@@ -104,7 +106,9 @@ def read_sheets(
     return found
 
 
-def _rows(table: Table, config: Config, facts: Facts) -> tuple[list[_Row], bool]:
+def _rows(
+    table: Table, config: Config, facts: Facts, spelled: IdSpellings
+) -> tuple[list[_Row], bool]:
     """Return the rows under today's names and ids, and whether only row numbers tie them to items.
 
     Where items have no ids, a decision follows the text that the sheet showed beside it.
@@ -124,7 +128,7 @@ def _rows(table: Table, config: Config, facts: Facts) -> tuple[list[_Row], bool]
                 holder.get(own, f"former {item}") for own, item in zip(seen, items, strict=True)
             ]
             by_position = False
-    ids = items if by_position else [spelled(item, config) for item in items]
+    ids = items if by_position else list(map(spelled, items))
     columns = zip(table.rows.tolist(), map(now.__getitem__, names), ids, *rest, strict=True)
     return [_Row(*row) for row in columns], by_position
 

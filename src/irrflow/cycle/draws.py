@@ -10,6 +10,7 @@ from irrflow.cycle.team import Team
 from irrflow.model.cycle import RECORD_FORMAT, Assignment, Draw
 from irrflow.model.errors import InputError, Problem, quoted
 from irrflow.readers.formats.labels import fold, label_key
+from irrflow.readers.ratings.id_spellings import id_key
 from irrflow.sampling.draw import assign, draw, draw_whole, size_of_top_up
 from irrflow.sampling.subset import Rule
 from irrflow.settings.config import Config
@@ -63,23 +64,34 @@ def whole(items: Items, by: str | None) -> dict[str, list[str]]:
     return found
 
 
-def chosen(items: Items, sample: Sample, earlier: Sequence[Draw] = ()) -> dict[str, list[str]]:
+def strata_of(units: Mapping[str, list[str]], items: Items, sample: Sample) -> dict[str, str]:
+    column = sample.stratify or sample.within
+    return {
+        name: min(items[item].stratum(column) for item in own) if column else ""
+        for name, own in units.items()
+    }
+
+
+def rule_of(sample: Sample, config: Config) -> Rule:
+    """Participants come by their keys already."""
+    key = id_key if config.loose_ids and not sample.by else str
+    return Rule(sample.minimum, sample.percent, sample.seed, key)
+
+
+def chosen(
+    items: Items, sample: Sample, rule: Rule, earlier: Sequence[Draw] = ()
+) -> dict[str, list[str]]:
     """Return the drawn participants with their items.
 
     The rule holds for participants and for items alike. New items of a participant whom an
     earlier draw covered share that participant's lot.
     """
-    rule = Rule(sample.minimum, sample.percent, sample.seed)
-    column = sample.stratify or sample.within
     units, before = whole(items, sample.by), participants_of(earlier) if sample.by else {}
     drawn_before = [one.item for draw in earlier for one in draw.drawn]
     covered = set(before.values())
     taken = {before[item] for item in drawn_before if item in before}
     new = {name: own for name, own in units.items() if name not in covered}
-    strata = {
-        name: min(items[item].stratum(column) for item in own) if column else ""
-        for name, own in new.items()
-    }
+    strata = strata_of(new, items, sample)
     n_framed = sum(len(one.frame) for one in earlier)
     n_items = size_of_top_up(rule, len(items), n_framed, len(drawn_before))
     within_each = bool(sample.within)
@@ -100,7 +112,19 @@ def chosen(items: Items, sample: Sample, earlier: Sequence[Draw] = ()) -> dict[s
 
 def new_draw(items: Items, sample: Sample, earlier: Sequence[Draw], team: Team) -> Draw:
     """``items`` are those that no earlier draw covered."""
-    drawn = chosen(items, sample, [one for one in earlier if one.purpose == "reliability"])
+    subset = [one for one in earlier if one.purpose == "reliability"]
+    drawn = chosen(items, sample, rule_of(sample, team.config), subset)
+    return recorded(drawn, items, sample, earlier, team)
+
+
+def recorded(
+    drawn: Mapping[str, list[str]],
+    items: Items,
+    sample: Sample,
+    earlier: Sequence[Draw],
+    team: Team,
+) -> Draw:
+    """Share out the participants or items that were ``drawn`` from these ``items``."""
     coders = team.second_coders(sample.coders)
     participant = participants_of(earlier) if sample.by else {}
     holders = {
@@ -182,7 +206,8 @@ def again(items: Items, sample: Sample, size: int, earlier: Sequence[Draw], team
             raise InputError(Problem(cause, f"Check {option('sample.coders')}."))
         units = whole(own, sample.by)
         sizes = {name: len(members) for name, members in units.items()}
-        rule = Rule(seed=sample.seed + len(earlier) + 1)  # apart from the reliability subset
+        seed = sample.seed + len(earlier) + 1  # apart from the reliability subset
+        rule = replace(rule_of(sample, team.config), seed=seed)
         for name in draw_whole(dict.fromkeys(units, ""), sizes, 1, size, rule, within_each=False):
             for item in units[name]:
                 coders[item].append(coder)

@@ -9,7 +9,6 @@ from pathlib import Path
 import numpy as np
 
 from irrflow.cycle import sheet_files
-from irrflow.cycle.codebook import spelled
 from irrflow.cycle.item_list import Listed, as_list, id_parts, read_answers, read_items
 from irrflow.cycle.keys import has_variable
 from irrflow.cycle.roster import on_record
@@ -18,11 +17,13 @@ from irrflow.model.cycle import Draw
 from irrflow.model.errors import InputError, Problem
 from irrflow.readers.arrange import laid_out
 from irrflow.readers.files import expand
-from irrflow.readers.formats.labels import fold, label_key
+from irrflow.readers.formats.labels import fold, label_key, loose_key
 from irrflow.readers.formats.table import Origin, Table
+from irrflow.readers.ratings.id_spellings import IdSpellings
+from irrflow.readers.ratings.item_ids import typed_ids
 from irrflow.readers.read import load_lists, load_tables
 from irrflow.readers.roles import vocabulary
-from irrflow.readers.roles.filters import passes
+from irrflow.readers.roles.filters import is_loose_id, passes
 from irrflow.readers.roles.layout import Layout, has_column_layout
 from irrflow.readers.roles.sheets import rating_tables
 from irrflow.readers.tools.registry import holds_segments
@@ -37,6 +38,18 @@ Conditions = Mapping[str, list[str]]
 def lists_in(files: Files, options: ReadOptions) -> list[Layout]:
     tables = rating_tables(load_tables(files, options), options) if files else []
     return [as_list(table, options) for table in tables]
+
+
+def _for_lists(config: Config) -> ReadOptions:
+    return ReadOptions(
+        **config.model_dump(include={"item", "encoding", "loose_ids", "rater_names"})
+    )
+
+
+def listed_ids(study: Path, config: Config) -> list[str]:
+    """Return the id of each row of the study's list of items, as typed."""
+    files = expand(filter(None, [config.sample.items]), study)
+    return list(typed_ids(lists_in(files, _for_lists(config))))
 
 
 def exports_of(config: Config, study: Path) -> dict[str, Path]:
@@ -71,9 +84,7 @@ class Frame:
         self.files = exports_of(config, study)
         config = with_lone_coder(config, self.files)
         self.study, self.config, self.options = study, config, config.reading()
-        self.for_lists = ReadOptions(
-            **config.model_dump(include={"item", "encoding", "loose_ids", "rater_names"})
-        )
+        self.for_lists = _for_lists(config)
         self.joining = load_lists(joined | own_list, self.options)
         self.lists = self._joined(lists_in(listing or own_list, self.for_lists), ())
 
@@ -86,12 +97,25 @@ class Frame:
             [self.joining.completed(one, self.options) for one in tables], self.options
         )[0]
 
+    @cached_property
+    def spelled(self) -> IdSpellings:
+        """The spellings of the study's own list go first, then those of the exports."""
+        if not self.config.loose_ids:
+            return IdSpellings(loose=False)
+        found = IdSpellings().add(listed_ids(self.study, self.config))
+        return found.add(typed_ids(self.exports)).add(typed_ids(self.lists))
+
+    def _read(
+        self, layouts: Sequence[Layout], options: ReadOptions, columns: Sequence[str] = ()
+    ) -> dict[str, Listed]:
+        return read_items(layouts, options, columns, self.spelled)
+
     def _joined(self, layouts: Sequence[Layout], columns: Sequence[str]) -> list[Layout]:
         completed = (self.joining.completed(one.table, self.options, columns) for one in layouts)
         return [replace(one, table=table) for one, table in zip(layouts, completed, strict=True)]
 
     def listed(self) -> list[str]:
-        return list(read_items(self.lists, self.for_lists))
+        return list(self._read(self.lists, self.for_lists))
 
     def items(self, columns: Sequence[str], where: Conditions) -> dict[str, Listed]:
         """Return the items to draw from. ``where`` narrows this draw alone."""
@@ -107,7 +131,7 @@ class Frame:
 
     def _rated(self, columns: Sequence[str], where: Conditions) -> dict[str, Listed]:
         options = self.options.updated(where={**self.options.where, **where})
-        return read_items(self._joined(self.exports, [*columns, *where]), options, columns)
+        return self._read(self._joined(self.exports, [*columns, *where]), options, columns)
 
     def _kept(self, columns: Sequence[str], where: Conditions) -> dict[str, Listed]:
         if not self.lists:
@@ -116,10 +140,12 @@ class Frame:
         own = [name for name in columns if name in lists[0].table or not self.exports]
         rated = self._rated([name for name in columns if name not in own], {})
         options = _as_far_as_it_goes(self.for_lists, self.options, lists[0].table)
-        listed = read_items(lists, options.updated(where={**options.where, **where}), own)
+        listed = self._read(lists, options.updated(where={**options.where, **where}), own)
         gone = self._filtered_out_of_exports(rated)
         return {
-            item: Listed(other.cells | about.cells, other.coders | about.coders, about.varying)
+            item: replace(
+                about, cells=other.cells | about.cells, coders=other.coders | about.coders
+            )
             for item, about in listed.items()
             for other in [rated.get(item, about)]
             if item not in gone
@@ -134,12 +160,12 @@ class Frame:
             key: {name: own for name, own in conditions.items() if fold(name) == rater}
             for key, conditions in (("where", options.where), ("exclude", options.exclude))
         }
-        every = read_items(self.exports, options.updated(**of_raters))
+        every = self._read(self.exports, options.updated(**of_raters))
         return every.keys() - kept
 
     @cached_property
     def _answers(self) -> dict[tuple[str, str], dict[str, str]]:
-        return read_answers(self.exports, self.options)
+        return read_answers(self.exports, self.options, self.spelled)
 
     def _training(self, found: Collection[str]) -> frozenset[str]:
         def given(coder: str, variable: str) -> dict[str, str]:
@@ -161,21 +187,17 @@ class Frame:
         gone = self._filtered_out_of_exports(rated)
         if self.lists:
             options = _as_far_as_it_goes(self.for_lists, self.options, self.lists[0].table)
-            gone |= self.listed() - read_items(self.lists, options).keys()
-        unseen = [item for item in ids if item not in rated]
+            gone |= self.listed() - self._read(self.lists, options).keys()
+        own = dict(zip(ids, map(self.spelled, ids), strict=True))
+        unseen = [item for item in own.values() if item not in rated]
         if unseen and (parts := id_parts(unseen, self.config.item)):
             table = Table(Origin(Path(), ""), [*parts], [*parts.values()], np.arange(len(unseen)))
             table = self.joining.joined(table, self.options) if self.config.join else table
             options = _as_far_as_it_goes(self.for_lists, self.options, table)
-            kept = passes(table, *(self._spelled(own) for own in (options.where, options.exclude)))
+            kept = passes(table, options.where, options.exclude, options=options)
             gone |= {item for item, is_kept in zip(unseen, kept, strict=True) if not is_kept}
-        return gone | self._training({*ids, *rated})
-
-    def _spelled(self, conditions: Conditions) -> dict[str, list[str]]:
-        return {
-            name: [value if "*" in value else spelled(value, self.config) for value in values]
-            for name, values in conditions.items()
-        }
+        gone |= self._training({*own.values(), *rated})
+        return {item for item, here in own.items() if here in gone}
 
 
 def _as_far_as_it_goes(base: ReadOptions, study: ReadOptions, table: Table) -> ReadOptions:
@@ -186,15 +208,22 @@ def _as_far_as_it_goes(base: ReadOptions, study: ReadOptions, table: Table) -> R
     )
 
 
-def respelled(draw: Draw, config: Config) -> Draw:
-    """A study may begin to match its ids loosely after a draw."""
+def respelled(draws: Sequence[Draw], spelled: IdSpellings, config: Config) -> list[Draw]:
+    """Return the draws with today's ids. A record may hold other spellings, or only their keys."""
     if not config.loose_ids:
-        return draw
-    return replace(
-        draw,
-        frame=tuple(spelled(item, config) for item in draw.frame),
-        drawn=tuple(replace(one, item=spelled(one.item, config)) for one in draw.drawn),
-    )
+        return list(draws)
+    spelled.add(item for draw in draws for item in draw.frame)
+    return [
+        replace(
+            draw,
+            frame=tuple(map(spelled, draw.frame)),
+            drawn=tuple(replace(one, item=spelled(one.item)) for one in draw.drawn),
+            participants=tuple(map(loose_key, draw.participants))
+            if is_loose_id(draw.by or "", config)
+            else draw.participants,
+        )
+        for draw in draws
+    ]
 
 
 def without(draw: Draw, gone: Collection[str]) -> Draw:

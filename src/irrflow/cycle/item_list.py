@@ -12,12 +12,13 @@ from irrflow.cycle.codebook import coder_called
 from irrflow.model.errors import Choice, InputError, listed, quoted
 from irrflow.model.ids import BETWEEN, parts_of
 from irrflow.model.ratings import Bools
-from irrflow.readers.formats.labels import fold, label_key
+from irrflow.readers.formats.labels import fold, label_key, loose_key
 from irrflow.readers.formats.table import Column, Table
 from irrflow.readers.ratings import item_ids
+from irrflow.readers.ratings.id_spellings import IdSpellings
 from irrflow.readers.roles import vocabulary
 from irrflow.readers.roles.columns import question
-from irrflow.readers.roles.filters import filtered
+from irrflow.readers.roles.filters import filtered, is_loose_id
 from irrflow.readers.roles.layout import Layout
 from irrflow.settings.options import option
 from irrflow.settings.reading import ReadOptions
@@ -29,12 +30,14 @@ FIRST_CODER = "coder"
 class Listed:
     """An item's cells in the columns that were asked for, and those who rated it.
 
-    In the ``varying`` columns its rows differ, and the first is kept.
+    In the ``varying`` columns its rows differ, and the first is kept. The ``loose`` ones are
+    parts of a loosely matched id.
     """
 
     cells: dict[str, str] = field(default_factory=dict)
     coders: set[str] = field(default_factory=set)
     varying: tuple[str, ...] = ()
+    loose: tuple[str, ...] = ()
 
     def describe(self, column: str, cell: str) -> None:
         kept = self.cells[column] = self.cells.get(column) or cell
@@ -42,7 +45,7 @@ class Listed:
             self.varying = tuple({*self.varying, column})
 
     def stratum(self, column: str) -> str:
-        return label_key(
+        return (loose_key if column in self.loose else label_key)(
             self.cells[column] if column in self.cells else "; ".join(sorted(self.coders))
         )
 
@@ -57,19 +60,28 @@ def as_list(table: Table, options: ReadOptions) -> Layout:
 
 
 def read_items(
-    layouts: Sequence[Layout], options: ReadOptions, columns: Sequence[str] = ()
+    layouts: Sequence[Layout],
+    options: ReadOptions,
+    columns: Sequence[str] = (),
+    spelled: IdSpellings | None = None,
 ) -> dict[str, Listed]:
-    """Return each distinct id once, spelled as the reader of ratings spells it."""
+    """Return each distinct id once, as it is ``spelled`` or else as these tables have it."""
     for name in columns if layouts else ():
         if name != FIRST_CODER and not any(name in one.table for one in layouts):
             layouts[0].table.positions([name])
 
-    items: defaultdict[str, Listed] = defaultdict(Listed)
+    spelled = spelled or IdSpellings(loose=options.loose_ids).add(item_ids.typed_ids(layouts))
+    loose = tuple(name for name in columns if is_loose_id(name, options))
+    items: defaultdict[str, Listed] = defaultdict(partial(Listed, loose=loose))
     blank = cache(partial(_blank, options))
-    for layout, ids in _by_item(layouts, options):
+    for layout, ids in _by_item(layouts, options, spelled):
         abouts = [items[item] for item in ids]
         for name in (name for name in columns if name in layout.table):
-            for about, cell in zip(abouts, layout.table[name].cells(), strict=True):
+            cells = layout.table[name].cells()
+            if name in loose and (at := layout.table.position(name)) in layout.item:
+                place = layout.item.index(at)
+                cells = [parts_of(item)[place] for item in ids] if len(layout.item) > 1 else ids
+            for about, cell in zip(abouts, cells, strict=True):
                 about.describe(name, cell)
         for rater, rated in _rated_rows(layout, blank).items():
             coders = _coders(layout, rater, options)
@@ -80,13 +92,13 @@ def read_items(
 
 
 def read_answers(
-    layouts: Sequence[Layout], options: ReadOptions
+    layouts: Sequence[Layout], options: ReadOptions, spelled: IdSpellings
 ) -> dict[tuple[str, str], dict[str, str]]:
     """Return what was typed for each item, by the coder's ``label_key`` and the folded variable."""
     found: defaultdict[tuple[str, str], dict[str, str]] = defaultdict(dict)
     whose = cache(lambda coder, variable: (label_key(coder), fold(variable)))
     blank = cache(partial(_blank, options))
-    for layout, ids in _by_item(layouts, options):
+    for layout, ids in _by_item(layouts, options, spelled):
         for slot in layout.slots:
             coders = _coders(layout, slot.rater, options)
             variables = _column(layout, slot.variable, layout.variable).cells()
@@ -97,7 +109,9 @@ def read_answers(
     return found
 
 
-def _by_item(layouts: Sequence[Layout], options: ReadOptions) -> Iterator[tuple[Layout, list[str]]]:
+def _by_item(
+    layouts: Sequence[Layout], options: ReadOptions, spelled: IdSpellings
+) -> Iterator[tuple[Layout, list[str]]]:
     """Yield the rows that count, and their ids. Headers that name an item split their table."""
     for layout in layouts:
         if not layout.item and not any(slot.item for slot in layout.slots):
@@ -106,14 +120,14 @@ def _by_item(layouts: Sequence[Layout], options: ReadOptions) -> Iterator[tuple[
         layout = replace(
             layout, table=table.take(table.cells_filled(layout.item) == len(layout.item))
         )
-        found = item_ids.item_ids(layout, [layout], options)
+        found = item_ids.item_ids(layout, [layout], options, spelled)
         of_rows = found.cells() if found else [""] * len(layout.table)
         slots = defaultdict(list)
         for slot in layout.slots:
             slots[slot.item].append(slot)
         for part, own in slots.items() or [(None, [])]:
             ids = [BETWEEN.join(filter(None, (one, part))) for one in of_rows] if part else of_rows
-            yield replace(layout, slots=own), ids
+            yield replace(layout, slots=own), list(map(spelled, ids)) if part else ids
 
 
 def _rated_rows(layout: Layout, blank: Callable[[str], str]) -> dict[str | None, Bools]:

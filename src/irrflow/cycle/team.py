@@ -5,18 +5,22 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, cached_property
 from pathlib import Path
 
-from irrflow.cycle.codebook import coder_called, spelled
+from irrflow.cycle.codebook import coder_called
 from irrflow.cycle.coding_sheets import Sheet
 from irrflow.cycle.item_list import Listed
 from irrflow.model.cycle import Assignment, Draw
 from irrflow.model.errors import InputError, Problem, listed, quoted
 from irrflow.readers.formats.labels import label_key, wildcard
+from irrflow.readers.ratings.id_spellings import IdSpellings
 from irrflow.settings.config import Config
 from irrflow.settings.options import option
 
 
 class Team:
-    """``sheets`` are those of the ``draws``. Names are compared as the reader compares them."""
+    """``sheets`` are those of the ``draws``. Names are compared as the reader compares them.
+
+    ``n_lost`` drawn items have left the study, and were not replaced.
+    """
 
     def __init__(
         self,
@@ -24,7 +28,9 @@ class Team:
         items: Mapping[str, Listed],
         draws: Sequence[Draw],
         sheets: Sequence[Sheet],
+        n_lost: int = 0,
     ) -> None:
+        self.n_lost = n_lost
         self.config, self.items, self.draws = config, items, draws
         self.sheets = [sheet for sheet in sheets if sheet.draw.purpose != "again"]
         self.key = cache(lambda name: label_key(coder_called(name, config)))
@@ -65,15 +71,16 @@ class Team:
         found = defaultdict(set)
         for sheet in self.sheets:
             for one in sheet.assignments:
-                found[spelled(one.item, self.config)].add(self.key(sheet.coder))
+                found[one.item].add(self.key(sheet.coder))
         return found
 
     @cached_property
     def _done(self) -> dict[str, set[str]]:
         found = defaultdict(set)
+        spelled = IdSpellings([*self.items, *self._asked], loose=self.config.loose_ids)
         for sheet in self.sheets:
             for item in sheet.done(self.config):
-                found[item].add(self.key(sheet.coder))
+                found[spelled(item)].add(self.key(sheet.coder))
         return found
 
     def raters_of(

@@ -10,9 +10,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from irrflow.cycle.codebook import spelled
 from irrflow.model.cycle import Attempt
 from irrflow.readers.formats.labels import label_key
+from irrflow.readers.ratings.id_spellings import IdSpellings, id_key
 from irrflow.settings.config import Config
 
 FEWEST_TO_COMPARE = 10
@@ -40,14 +40,15 @@ def training_items(
     if not attempts or config.certification.separate_ids:
         return Training()
     known = set(items)
-    shared = [known.intersection(spelled(item, config) for item in one.items) for one in attempts]
+    spelled = IdSpellings(known, loose=config.loose_ids)
+    shared = [known.intersection(map(spelled, one.items)) for one in attempts]
     all_shared = frozenset[str]().union(*shared)
     if config.certification.same_ids or not all_shared:
         return Training(all_shared)
-    study_forms = set(map(_form, known - all_shared))
+    study_forms = {_form(item, config) for item in known - all_shared}
     same, other, unclear = set[str](), set[str](), set[str]()
     for attempt, ids in zip(attempts, shared, strict=True):
-        pairs = _then_and_now(attempt, config, given)
+        pairs = _then_and_now(attempt, spelled, given)
         alike = likeness(pairs) if sum(map(len, pairs)) >= FEWEST_TO_COMPARE else None
         *trainees_files, _ = attempt.inputs.values() or [""]
         if alike == 1 or any(digest in digests for digest in trainees_files):
@@ -55,24 +56,26 @@ def training_items(
         elif alike is not None and alike < ALIKE:
             other |= ids
         else:
-            same |= {item for item in ids if study_forms and _form(item) not in study_forms}
+            same |= {item for item in ids if study_forms and _form(item, config) not in study_forms}
             card = attempt.scorecard
             if any(given(card.coder, one.name) for one in card.variables):
                 unclear |= ids
     return Training(frozenset(same), frozenset(unclear - same - other))
 
 
-def _form(item: str) -> str:
+def _form(item: str, config: Config) -> str:
     """Return what is left of an id without its numbers: practice_07 is not named like clip_07."""
-    return re.sub(r"\d+", "0", item.casefold())
+    return re.sub(r"\d+", "0", id_key(item) if config.loose_ids else item.casefold())
 
 
-def _then_and_now(attempt: Attempt, config: Config, given: Given) -> list[list[tuple[str, str]]]:
+def _then_and_now(
+    attempt: Attempt, spelled: IdSpellings, given: Given
+) -> list[list[tuple[str, str]]]:
     """Pair the trainee's answers with their study ratings of the same ids, for each variable."""
     pairs = []
     for score in attempt.scorecard.variables:
         now = given(attempt.scorecard.coder, score.name)
-        then = {spelled(item, config): own for item, own in attempt.known_answers(score).items()}
+        then = {spelled(item): own for item, own in attempt.known_answers(score).items()}
         pairs.append([(then[item][1], now[item]) for item in then.keys() & now.keys()])
     return pairs
 

@@ -41,6 +41,7 @@ class Ratings:
     as has ``spans`` for text, and ``watched`` one of (source, rater, start, end) in seconds.
 
     A derived ``measure`` of several variables keeps its ``parts``, as ratings × parts.
+    Where ids are matched loosely, ``id_keys`` has what each one's spellings share.
     """
 
     name: str
@@ -77,6 +78,12 @@ class Ratings:
     watched: Floats | None = None
     measure: Derivation | None = None
     parts: Floats | None = None
+    id_keys: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def item_keys(self) -> Sequence[str]:
+        """The items' ids, free of their spelling where they are matched loosely."""
+        return [self.id_keys.get(one, one) for one in self.items] if self.id_keys else self.items
 
     @property
     def sampled(self) -> tuple[Sequence[str], Ints]:

@@ -5,13 +5,13 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from irrflow.cycle import coding_sheets, draws, records
+from irrflow.cycle import coding_sheets, draws, records, replacements
 from irrflow.cycle.frame import Conditions, Files, Frame, lists_in, respelled, without
 from irrflow.cycle.item_list import read_items
 from irrflow.cycle.team import Team
 from irrflow.model.cycle import Draw
 from irrflow.model.errors import InputError, Problem, quoted
-from irrflow.notation.numbers import counted
+from irrflow.notation.numbers import agreeing, counted
 from irrflow.pipeline.planning import precision
 from irrflow.readers.formats.labels import fold
 from irrflow.report.filenames import personal_names
@@ -19,6 +19,7 @@ from irrflow.sampling.subset import Rule
 from irrflow.settings.config import Config
 from irrflow.settings.cycle import Sample
 
+NOTHING_NEW = "No new items: the recorded draw stands."
 Step = Callable[[Team, Sample], tuple[Draw | None, str]]
 
 
@@ -49,11 +50,11 @@ def draw_from_list(listing: Files, config: Config) -> Drawn:
     """Draw outside a study. Nothing is recorded."""
     sample, options = draws.choices(config, ()), config.reading()
     items = read_items(lists_in(listing, options), options, _columns(sample))
-    chosen = draws.chosen(items, sample)
+    chosen = draws.chosen(items, sample, draws.rule_of(sample, config))
     drawn = [item for own in chosen.values() for item in own]
     n_whole = len(draws.whole(items, sample.by))
     line = (
-        f"Double-code these {len(drawn):,} of the {len(items):,} items"
+        f"Double-code {agreeing(len(drawn), 'this', 'these')} {len(drawn):,} of the {counted(len(items), 'item')}"
         f"{_in_whole(sample.by, len(chosen), n_whole)} (seed {sample.seed}):"
     )
     names = [items[own[0]].cells[sample.by] for own in chosen.values() if sample.by]
@@ -64,13 +65,13 @@ def draw_in_study(
     study: Path, config: Config, listing: Files | None = None, where: Conditions | None = None
 ) -> Drawn:
     """Draw from the items that no earlier draw covered. ``where`` narrows this draw alone."""
-    return _recorded(study, config, listing, where or {}, _hand_over, _top_up)
+    return _recorded(study, config, listing, where or {}, _hand_over, _replace, _top_up)
 
 
-def foresee(study: Path, config: Config) -> Draw | None:
-    """Return the top-up that ``draw_in_study`` would record, and write nothing."""
-    new = _planned(Frame(study, config), config, {}, (_hand_over, _top_up)).new
-    return next((one for one in new if one.purpose == "reliability"), None)
+def foresee(study: Path, config: Config) -> list[Draw]:
+    """Return the replacements and the top-up that ``draw_in_study`` would record, and write nothing."""
+    new = _planned(Frame(study, config), config, {}, (_hand_over, _replace, _top_up)).new
+    return [one for one in new if one.purpose == "reliability"]
 
 
 def reassign(study: Path, config: Config, leaving: Sequence[str]) -> Drawn:
@@ -125,16 +126,24 @@ def _hand_over(team: Team, _: Sample) -> tuple[Draw | None, str]:
     )
 
 
+def _replace(team: Team, sample: Sample) -> tuple[Draw | None, str]:
+    if not (new := replacements.replacement(team, sample, team.n_lost)):
+        return None, ""
+    return new, (
+        f"Drew {counted(len(new.drawn), 'item')} in place of what has left the study (seed {new.seed})."
+    )
+
+
 def _top_up(team: Team, sample: Sample) -> tuple[Draw | None, str]:
     covered = {item for one in team.draws for item in one.frame}
     items = {item: about for item, about in team.items.items() if item not in covered}
     if not items:
-        return None, "No new items: the recorded draw stands."
+        return None, NOTHING_NEW
     new = draws.new_draw(items, sample, team.draws, team)
     participant = draws.participants_of([new])
     n_drawn = len({participant.get(one.item) for one in new.drawn})
     return new, (
-        f"Drew {len(new.drawn):,} of {len(items):,} {'new ' * bool(covered)}items"
+        f"Drew {len(new.drawn):,} of {counted(len(items), 'new item' if covered else 'item')}"
         f"{_in_whole(new.by, n_drawn, len(set(new.participants)))} (seed {new.seed})."
     )
 
@@ -155,17 +164,19 @@ def _planned(frame: Frame, config: Config, where: Conditions, steps: Sequence[St
     stored = records.load_all(Draw, study)
     coding_sheets.strays(study, stored)
     sample = _blind(draws.choices(config, stored), config)
-    in_use = [respelled(one, config) for one in stored]
+    in_use = respelled(stored, frame.spelled, config)
     gone = frame.has_left([item for one in in_use for item in one.frame]) if stored else set()
+    n_lost = replacements.n_unreplaced(in_use, gone)
     in_use = [without(one, gone) for one in in_use]
     has_items = frame.exports or frame.lists or _top_up in steps
     items = frame.items(_columns(sample), where) if has_items else {}
     made: list[Draw] = []
     lines = []
     for step in steps:
-        team = Team(config, items, in_use, coding_sheets.sheets_of(study, in_use))
+        team = Team(config, items, in_use, coding_sheets.sheets_of(study, in_use), n_lost)
         new, line = step(team, sample)
-        lines += [line] if line else []
+        is_moot = line == NOTHING_NEW and any(one.purpose == "reliability" for one in made)
+        lines += [line] if line and not is_moot else []
         if new:
             made.append(_numbered(new, records.next_number(Draw, study) + len(made)))
             in_use = [*in_use, made[-1]]
@@ -193,7 +204,7 @@ def _recorded(
     )
     if _top_up in steps:
         lines.append(
-            f"In all, {len(drawn):,} of {n_total:,} items are drawn. "
+            f"In all, {len(drawn):,} of {counted(n_total, 'item')} {agreeing(len(drawn), 'is', 'are')} drawn. "
             + precision(len(drawn), len(names), config)
         )
     seed = subset[-1].seed if subset else sample.seed

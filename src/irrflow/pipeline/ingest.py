@@ -6,12 +6,13 @@ from pathlib import Path
 
 import numpy as np
 
+from irrflow.cycle.frame import listed_ids
 from irrflow.cycle.training import Training, training_items
 from irrflow.model.cycle import TRAINING, Attempt
 from irrflow.model.errors import InputError, Problem, listed
 from irrflow.model.estimate import Finding, Note
 from irrflow.model.ratings import Bools, Ratings
-from irrflow.notation.numbers import counted
+from irrflow.notation.numbers import agreeing, counted
 from irrflow.pipeline.side_files import side_files
 from irrflow.pipeline.waiting import is_double_coded
 from irrflow.readers.formats.labels import fold, label_key, natural_key
@@ -35,7 +36,8 @@ def ingest(
     if name := config.consensus.adjudicator:  # whose ratings rightly follow from the others'
         config = config.updated(keep_raters=[*config.keep_raters, name])
     side = side_files(files, config, study)
-    intake = read(side.exports, side.options, *side.sets, *more, lists=side.lists)
+    ids = listed_ids(study, config) if config.loose_ids else []
+    intake = read(side.exports, side.options, *side.sets, *more, lists=side.lists, listed_ids=ids)
     variables = [own[0] for own in intake.readings.values()]
     training = _training(variables, config, attempts, [one.sha256 for one in intake.sources])
     adjudicator, drift = _adjudicator(variables, config.consensus.adjudicator), config.drift
@@ -92,9 +94,10 @@ def _without_training(ratings: Ratings, training: Training) -> Ratings:
     if training.unclear:
         ids = sorted(training.unclear, key=natural_key)
         message = (
-            f"A key in certification had the ids of {counted(len(ids), 'study item')} "
-            f"({listed(ids, 5)}), and they were kept. If they are the items that trainees saw, set "
-            f"{switched_on('certification.same_ids')}; if they are others, set "
+            f"A key in certification had the {agreeing(len(ids), 'id', 'ids')} of {counted(len(ids), 'study item')} "
+            f"({listed(ids, 5)}), which {agreeing(len(ids), 'was', 'were')} kept. If trainees saw "
+            f"{agreeing(len(ids), 'that very item', 'those very items')}, set "
+            f"{switched_on('certification.same_ids')}; if not, set "
             f"{switched_on('certification.separate_ids')}."
         )
         finding = Finding("assumption", "clear", message, topic="shared_ids")

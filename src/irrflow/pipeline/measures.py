@@ -15,6 +15,8 @@ from irrflow.model.ratings import Ints, Ratings
 from irrflow.notation.numbers import plain
 from irrflow.readers.formats import numerals
 from irrflow.readers.formats.labels import label_key, wildcard
+from irrflow.readers.formats.table import Column
+from irrflow.readers.ratings.id_spellings import spelled_alike
 from irrflow.settings.config import Config
 from irrflow.settings.measures import Measure
 from irrflow.settings.options import option, typed
@@ -228,6 +230,7 @@ def _participants(
     if label_key(per) in columns:
         place = columns.index(label_key(per))
         ids = [parts_of(item)[place] for item in ratings.items]
+        ids = spelled_alike(Column.of(ids)).cells() if options.loose_ids else ids
         names, of_item = np.unique(ids, return_inverse=True)
         return names.tolist(), of_item
     raise _refusal(

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from irrflow import storage
 from irrflow.cycle import decisions, final_data, outcomes, records, sheet_files
-from irrflow.cycle.codebook import coder_called, spelled
+from irrflow.cycle.codebook import coder_called
 from irrflow.cycle.coding_sheets import how_to_return
 from irrflow.cycle.decisions import Facts
 from irrflow.cycle.outcomes import Outcomes
@@ -21,6 +21,7 @@ from irrflow.pipeline.study import ingest_study
 from irrflow.pipeline.study_files import FINAL_DATA_ASKED_FOR
 from irrflow.pipeline.wide_data import Described, wide_columns
 from irrflow.readers.formats.labels import fold, label_key
+from irrflow.readers.ratings.id_spellings import IdSpellings
 from irrflow.readers.read import Intake
 from irrflow.settings.config import Config
 from irrflow.settings.options import by_door, config_key, option
@@ -131,9 +132,10 @@ class _Settling:
 
     def _second_coders(self) -> dict[str, set[str]]:
         found = defaultdict[str, set[str]](set)
+        spelled = IdSpellings(self.variables[0].sampled[0], loose=self.config.loose_ids)
         for one in (one for draw in self.draws for one in draw.drawn):
             keys = (label_key(coder_called(name, self.config)) for name in one.coders)
-            found[spelled(one.item, self.config)].update(keys)
+            found[spelled(one.item)].update(keys)
         return found
 
     @property

@@ -18,6 +18,7 @@ from irrflow.model.cycle import Draw, Standing
 from irrflow.model.ratings import Ratings
 from irrflow.model.results import FORMAT, SampleCheck, StudyResult, VariableResult
 from irrflow.pipeline.measures import derived
+from irrflow.readers.ratings.id_spellings import id_key
 from irrflow.sampling.subset import Rule, Split, split
 from irrflow.settings.analysis import Analysis, Criteria
 from irrflow.settings.config import Config
@@ -33,7 +34,8 @@ def subset(
     listed: Sequence[str] | None = None,
     draws: Sequence[Draw] = (),
 ) -> Split:
-    rule = Rule(sample.minimum, sample.percent, sample.seed)
+    key = id_key if any(one.id_keys for one in variables) else str
+    rule = Rule(sample.minimum, sample.percent, sample.seed, key)
     rated = [
         facets.compared(one) if facets.is_within_only(one) else one
         for one in variables

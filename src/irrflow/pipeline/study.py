@@ -16,6 +16,7 @@ from irrflow.model.ratings import Ratings
 from irrflow.pipeline import waiting
 from irrflow.pipeline.ingest import ingest
 from irrflow.readers.files import expand
+from irrflow.readers.ratings.id_spellings import IdSpellings
 from irrflow.readers.read import Intake
 from irrflow.settings.config import Config
 from irrflow.settings.options import by_door
@@ -67,11 +68,15 @@ def frame_in_use(
     config: Config, study: Path, variables: Sequence[Ratings]
 ) -> tuple[list[str] | None, list[Draw]]:
     """Return the list of items and the draws, without the items that have left the study."""
-    draws = [respelled(one, config) for one in records.load_all(Draw, study)]
+    draws = records.load_all(Draw, study)
     if not draws and not config.sample.items:
         return None, []
     frame = Frame(study, config)
-    listed = frame.listed()
+    known = (item for one in variables for item in one.sampled[0])
+    spelled = IdSpellings(known, loose=config.loose_ids)
+    listed = list(map(spelled, frame.listed()))
+    spelled.add(listed).add(frame.spelled(item) for one in draws for item in one.frame)
+    draws = respelled(draws, spelled, config)
     rated = {one.sampled[0][at] for one in variables for at in np.unique(one.sampled[1]).tolist()}
     unrated = {*listed, *(item for one in draws for item in one.frame)} - rated
     gone = frame.has_left(unrated) & unrated if unrated else set()

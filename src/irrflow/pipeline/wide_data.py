@@ -11,7 +11,7 @@ from irrflow.model.facets import Derivation
 from irrflow.model.ratings import Ratings
 from irrflow.notation.numbers import plain
 from irrflow.pipeline import waiting
-from irrflow.readers.formats.labels import fold, label_key
+from irrflow.readers.formats.labels import fold, label_key, loose_key
 from irrflow.readers.read import Intake
 from irrflow.settings.config import Config
 
@@ -97,7 +97,9 @@ def _holders(column: str | None, ratings: Ratings, described: Described) -> dict
     """Return what each item's measure is of: its participant, or else itself."""
     columns = {fold(name): own for name, own in described.columns.items()}
     if column and fold(column) in columns:
-        return {item: label_key(cell) for item, cell in columns[fold(column)].items()}
+        is_loose = ratings.id_keys and fold(column) in map(fold, described.ids)
+        key = loose_key if is_loose else label_key
+        return {item: key(cell) for item, cell in columns[fold(column)].items()}
     names = (
         map(str, ratings.cluster.tolist())
         if column and ratings.cluster is not None

@@ -1,6 +1,6 @@
 """Reading a study's files, from bytes to Ratings."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -15,8 +15,9 @@ from irrflow.readers.previews import Loader, previewed
 from irrflow.readers.ratings import accounts, item_columns
 from irrflow.readers.ratings.design import design_of
 from irrflow.readers.ratings.facets import codes_of
-from irrflow.readers.ratings.file_sets import FileSet, merged
+from irrflow.readers.ratings.file_sets import FileSet, merged, respelled
 from irrflow.readers.ratings.gather import gather
+from irrflow.readers.ratings.id_spellings import id_key
 from irrflow.readers.ratings.item_columns import ItemColumns
 from irrflow.readers.ratings.lists import Lists
 from irrflow.readers.ratings.occasions import order_problem
@@ -91,8 +92,12 @@ def read(
     *more: FileSet,
     rater: str | None = None,
     lists: Mapping[str, Path] | None = None,
+    listed_ids: Sequence[str] = (),
 ) -> Intake:
-    """``more`` are files in other layouts, whose values are read by the same codebook."""
+    """``more`` are files in other layouts, whose values are read by the same codebook.
+
+    Loosely matched ids are spelled as the ``listed_ids`` are.
+    """
     file_sets = [FileSet(files, options, rater), *more] if files or not more else list(more)
     if registry.holds_segments(files, options):
         return _cut_into_units(file_sets, options)
@@ -110,7 +115,10 @@ def read(
         )
     except InputError as error:
         raise error if more else previewed(error, options, _loader(file_sets[0], joining)) from None
-    gathered = merged(file_sets, [part.gathered for part in parts]) if more else parts[0].gathered
+    sets = [part.gathered for part in parts]
+    if options.loose_ids and (more or listed_ids):
+        sets = respelled(file_sets, sets, listed_ids, len(file_sets) - len(more))
+    gathered = merged(file_sets, sets) if more else sets[0]
     gathered = item_columns.completed(gathered, file_sets, joining, completed)
     problems = Problems(problem for part in parts for problem in part.problems)
     found = interpret(gathered, file_sets, completed, problems, chosen=bool(options.variables))
@@ -129,7 +137,11 @@ def read(
         for table in tables
         if table.origin not in were_read
     )
-    readings = {one.counted.name: list(map(first.marked, one.readings)) for one in found}
+    keys = {item: id_key(item) for item in gathered.items} if options.loose_ids else {}
+    readings = {
+        one.counted.name: [replace(first.marked(own), id_keys=keys) for own in one.readings]
+        for one in found
+    }
     unsettled = [one.counted.name for one in found if not one.level_is_known]
     about_items = partial(
         item_columns.item_columns, gathered.items, gathered.layouts, joining, completed

@@ -34,7 +34,7 @@ def draw(strata: Mapping[str, str], size: int, rule: Rule, *, within_each: bool)
             stratum: max(count, Rule(1, rule.percent).required(len(members[stratum])))
             for stratum, count in sizes.items()
         }
-    by_chance = rule.draw(members, len(members))
+    by_chance = Rule(seed=rule.seed).draw(members, len(members))
     for stratum in sorted(by_chance, key=lambda one: sizes[one] - shares[one])[
         : max(size - sum(sizes.values()), 0)
     ]:

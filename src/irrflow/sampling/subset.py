@@ -3,7 +3,7 @@
 import hashlib
 import heapq
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import filterfalse
@@ -15,14 +15,18 @@ from irrflow.model.cycle import Draw, DrawSummary
 from irrflow.model.errors import InputError, Problem, listed
 from irrflow.model.ratings import Bools, Ints, Ratings
 from irrflow.model.results import SampleCheck
+from irrflow.notation.numbers import counted
 from irrflow.settings.options import config_key
 
 
 @dataclass(frozen=True, slots=True)
 class Rule:
+    """An item is ranked by the ``key`` of its id, so that loose spellings draw alike."""
+
     minimum: int = 30
     percent: float = 20
     seed: int = 1
+    key: Callable[[str], str] = str
 
     def required(self, n_total: int) -> int:
         """Return max(minimum, ⌈percent of N⌉), at most N, in exact arithmetic."""
@@ -31,7 +35,7 @@ class Rule:
 
     def rank(self, item: str) -> bytes:
         """Hash seed and id, so that neither row order nor library version changes a draw."""
-        return hashlib.sha256(f"{self.seed}:{item}".encode()).digest()
+        return hashlib.sha256(f"{self.seed}:{self.key(item)}".encode()).digest()
 
     def draw(self, items: Iterable[str], size: int) -> list[str]:
         return heapq.nsmallest(size, items, key=self.rank)
@@ -142,7 +146,7 @@ def _check_total(n_known: int, total: int | None) -> None:
     if total is not None and total < n_known:
         raise InputError(
             Problem(
-                f"The study is said to have {total:,} items, but the files hold {n_known:,} items.",
+                f"The study is said to have {counted(total, 'item')}, but the files hold {counted(n_known, 'item')}.",
                 f"Set {config_key('sample.total')} to the number of items in the whole study, or remove it.",
             )
         )

@@ -14,6 +14,7 @@ from irrflow.readers.formats.table import Column, Table
 from irrflow.readers.ratings.entries import Entries
 from irrflow.readers.ratings.facets import Facet
 from irrflow.readers.ratings.gather import Gathered, in_order
+from irrflow.readers.ratings.id_spellings import IdSpellings
 from irrflow.settings.reading import ReadOptions
 
 
@@ -23,6 +24,7 @@ class FileSet:
 
     With ``sets_extents``, only the stretch of a recording that these files cover is compared.
     ``tables`` are the files' own, if the caller has loaded them already.
+    The ids of a sheet that ``is_returned`` were copied from elsewhere, and may have suffered.
     """
 
     files: Mapping[str, Path]
@@ -31,6 +33,7 @@ class FileSet:
     role: Role = "coder"
     sets_extents: bool = False
     tables: Sequence[Table] = ()
+    is_returned: bool = False
 
 
 def _united(lists: Sequence[Sequence[str]]) -> tuple[list[str], list[Ints]]:
@@ -45,6 +48,26 @@ def _united_raters(lists: Sequence[Sequence[str]]) -> tuple[list[str], list[Ints
     names = sorted(spelled.values(), key=natural_key)
     place = {label_key(name): number for number, name in enumerate(names)}
     return names, [np.array([place[label_key(name)] for name in own], np.intp) for own in lists]
+
+
+def respelled(
+    file_sets: Sequence[FileSet], parts: Sequence[Gathered], listed: Sequence[str], n_exports: int
+) -> list[Gathered]:
+    """Spell each item as the list does, or else the exports, a key, or a sheet, in that order."""
+    others = list(zip(file_sets, parts, strict=True))[n_exports:]
+    spelled = IdSpellings().add(listed)
+    for sources in (
+        parts[:n_exports],
+        [part for one, part in others if one.role != "coder"],
+        [part for one, part in others if one.role == "coder"],
+    ):
+        spelled.add(item for part in sources for item in part.items)
+    found = []
+    for part in parts:
+        items = spelled.of_distinct(part.items)
+        variables = [replace(one, items=items) for one in part.variables]
+        found.append(replace(part, items=items, variables=variables))
+    return found
 
 
 def merged(file_sets: Sequence[FileSet], parts: Sequence[Gathered]) -> Gathered:

@@ -16,6 +16,7 @@ from irrflow.readers.formats.table import Column, Table, in_natural_order
 from irrflow.readers.ratings import conditions, identity, item_ids
 from irrflow.readers.ratings.entries import Entries, Place
 from irrflow.readers.ratings.facets import Facet, codes_of, with_blank, with_first
+from irrflow.readers.ratings.id_spellings import IdSpellings
 from irrflow.readers.ratings.standards import is_reference_column, once_per_item, with_standards
 from irrflow.readers.roles.filters import filtered, passes
 from irrflow.readers.roles.layout import Layout, Slot
@@ -81,7 +82,7 @@ class _Index:
 
 def gather(layouts: list[Layout], options: ReadOptions, problems: Problems) -> Gathered:
     """Add to ``problems`` whatever does not keep the remaining rows from being checked."""
-    melt = _Melt(options)
+    melt = _Melt(options, layouts)
     layouts = [with_standards(layout, options) for layout in layouts]
     wanted = (melt.raters.wanted_rows(filtered(one.table, options), one.rater) for one in layouts)
     kept = [
@@ -89,14 +90,21 @@ def gather(layouts: list[Layout], options: ReadOptions, problems: Problems) -> G
         for layout, table in zip(layouts, wanted, strict=True)
     ]
     item_ids.check_positions(kept, options)
+    spelled = IdSpellings(loose=options.loose_ids).add(item_ids.typed_ids(layouts))
     for number, layout in enumerate(kept):
-        melt.add(number, layout, item_ids.item_ids(layout, kept, options))
+        melt.add(number, layout, item_ids.item_ids(layout, kept, options, spelled))
     return melt.finished([layout.table for layout in kept], layouts, problems)
 
 
 class _Melt:
-    def __init__(self, options: ReadOptions) -> None:
+    def __init__(self, options: ReadOptions, layouts: list[Layout]) -> None:
         self.options = options
+        self.participant = IdSpellings(loose=options.loose_ids).add(
+            cell
+            for one in layouts
+            if one.cluster is not None and one.cluster in one.item
+            for cell in one.table.columns[one.cluster].cells()
+        )
         self.raters = identity.Roster(options, are_tested=True)
         self.items, self.clusters = _Index(), _Index()
         self.groups, self.periods, self.occasions = Facet(), Facet(), Facet()
@@ -116,7 +124,8 @@ class _Melt:
         if self.options.period:
             period = self.periods.of(table[self.options.period])
         if layout.cluster is not None:
-            cluster = self.clusters.of(table.columns[layout.cluster].mapped(label_key))
+            named = table.columns[layout.cluster].mapped(self.participant)
+            cluster = self.clusters.of(named.mapped(label_key))
         if ids is not None and not all(slot.item for slot in layout.slots):
             row_item = self.items.of(ids)
         for slot in layout.slots:
@@ -176,7 +185,10 @@ class _Melt:
         for text, rows in self._named(layout, slot):
             name = self.spellings.setdefault(fold(text), text)
             where = conditions.split(name, self.options)[1]
-            yield name, rows & passes(table, where, self.options.own(name).exclude)
+            yield (
+                name,
+                rows & passes(table, where, self.options.own(name).exclude, options=self.options),
+            )
 
     def _named(self, layout: Layout, slot: Slot) -> Iterator[tuple[str, Bools]]:
         table, declared = layout.table, self.options.variables

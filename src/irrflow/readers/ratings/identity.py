@@ -1,7 +1,7 @@
 """Who is who: raters' names, items' ids and clusters, and the slips that would split them."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Container, Sequence
 from typing import NamedTuple
 
@@ -140,8 +140,11 @@ def _roughly_alike(items: Sequence[str]) -> Sequence[int]:
     return np.flatnonzero(np.bincount(keys)[keys] > 1).tolist()
 
 
-def split_items(entries: Entries, alike: list[list[int]]) -> list[Problem]:
-    """Find ids that different raters used for what may be one item."""
+def split_items(entries: Entries, alike: list[list[int]], n_exported: int) -> list[Problem]:
+    """Find ids that different raters used for what may be one item.
+
+    The first ``n_exported`` tables are the exports.
+    """
     if not alike:
         return []
     size = np.bincount(entries.item, minlength=len(entries.items))
@@ -156,13 +159,28 @@ def split_items(entries: Entries, alike: list[list[int]]) -> list[Problem]:
     )
     choices = (Choice("one item", {"loose_ids": True}), Choice("two items", {"as_typed": True}))
     problems = []
-    for rare, usual in pairs[:MOST_REPORTED]:
+    forms = Counter(map(_form, entries.items if pairs else ()))
+
+    def oddity(item: int) -> tuple[bool, int, int, int, str]:
+        """The odd id is on a returned sheet, or is written like the fewest others, or is rarer."""
+        text = entries.items[item]
+        is_exported = any(
+            one.table < n_exported for one, _ in entries.located(entries.item == item)
+        )
+        return is_exported, forms[_form(text)], size[item], len(text), text
+
+    for pair in pairs[:MOST_REPORTED]:
+        rare, usual = sorted(pair, key=oddity)
         rows = entries.item == rare
         if not np.isin(entries.rater[rows], entries.rater[entries.item == usual]).any():
             odd, name = quoted(entries.items[rare]), quoted(entries.items[usual])
             cause = f"Item {odd} may be the one that another rater calls {name}."
             problems.append(entries.problem_in_rows(rows, cause, mend, choices))
     return problems
+
+
+def _form(item: str) -> str:
+    return re.sub(r"\d", "0", item)
 
 
 def split_raters(entries: Entries, named: Container[str] = ()) -> list[Problem]:

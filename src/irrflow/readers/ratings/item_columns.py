@@ -14,8 +14,9 @@ from irrflow.readers.ratings.entries import UNSTATED, Entries
 from irrflow.readers.ratings.facets import BLANK, Facet, with_blank
 from irrflow.readers.ratings.file_sets import FileSet
 from irrflow.readers.ratings.gather import Gathered
+from irrflow.readers.ratings.id_spellings import IdSpellings, spelled_alike
 from irrflow.readers.ratings.lists import Lists, wanted_columns
-from irrflow.readers.roles.filters import Conditions, passes
+from irrflow.readers.roles.filters import Conditions, is_loose_id, passes
 from irrflow.readers.roles.layout import Layout
 from irrflow.settings.reading import ReadOptions
 
@@ -52,12 +53,13 @@ def _described(
 ) -> tuple[Table, int]:
     """Return a row for each item, and how many of its columns are the id."""
     place = {item: number for number, item in enumerate(items)}
+    spelled = IdSpellings(items, loose=options.loose_ids)
     given: dict[str, list[tuple[str, Ints, Column]]] = {}
     rated = {fold(one.table.name(slot.column)) for one in layouts for slot in one.slots}
     for layout in layouts:
         if any(slot.item for slot in layout.slots):
             continue
-        ids = item_ids.item_ids(layout, layouts, options)
+        ids = item_ids.item_ids(layout, layouts, options, spelled)
         if ids is None:
             continue
         item = np.array([place.get(text, UNSTATED) for text in ids.trimmed], np.intp)[ids.codes]
@@ -75,7 +77,7 @@ def _described(
     for at, name in enumerate(names):
         cells = [own[at].replace(" // ", " / ") if at < len(own) else "" for own in parts]
         typed = _per_item(given.pop(fold(name), []), len(items), must_agree=False)
-        pairs = zip(typed.cells() if typed else cells, cells, strict=True)
+        pairs = zip(typed.cells() if typed and not options.loose_ids else cells, cells, strict=True)
         columns.append(Column.of(text or cell for text, cell in pairs))
     table = Table(_NOWHERE, names, columns, np.arange(len(items)))
     others = {fold(one.table.name(at)) for one in layouts if len(one.item) == 1 for at in one.item}
@@ -136,7 +138,9 @@ class _Completion:
             variables = [replace(one, period=n) for one, n in zip(variables, numbers, strict=True)]
             gathered = replace(gathered, variables=variables, periods=periods)
         if options.cluster and options.cluster in self.items:
-            gathered = self._clustered(gathered, self.items[options.cluster])
+            column = self.items[options.cluster]
+            is_loose = is_loose_id(options.cluster, options)
+            gathered = self._clustered(gathered, spelled_alike(column) if is_loose else column)
         return gathered
 
     def _cells(self, entries: Entries, name: str) -> tuple[Column, Bools]:
@@ -160,7 +164,8 @@ class _Completion:
             tests += [(name, {}, {name: values}) for name, values in unwanted.items()]
         for name, *test in tests:
             column, is_known = self._cells(entries, name)
-            keep &= passes(Table(_NOWHERE, [name], [column], entries.serial), *test) | ~is_known
+            table = Table(_NOWHERE, [name], [column], entries.serial)
+            keep &= passes(table, *test, options=options) | ~is_known
         return keep
 
     def _facet(

@@ -1,7 +1,7 @@
 """Which item each row is about, and the rows that are about none."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,8 +9,8 @@ import numpy as np
 from irrflow.model.errors import Problem, Problems, listed
 from irrflow.model.ids import joined
 from irrflow.model.ratings import Bools, Ints
-from irrflow.readers.formats.labels import loose_key
 from irrflow.readers.formats.table import Column, Table
+from irrflow.readers.ratings.id_spellings import IdSpellings
 from irrflow.readers.roles.filters import FILTERED_OUT
 from irrflow.readers.roles.layout import Layout
 from irrflow.settings.options import option, typed
@@ -54,14 +54,26 @@ def identified(layout: Layout, problems: Problems) -> Layout:
     return replace(layout, table=kept)
 
 
-def item_ids(layout: Layout, layouts: Sequence[Layout], options: ReadOptions) -> Column | None:
+def item_ids(
+    layout: Layout, layouts: Sequence[Layout], options: ReadOptions, spelled: IdSpellings
+) -> Column | None:
     """Return each row's id, or None where the headers alone name the items."""
+    if not layout.item:
+        return _row_names(layout, layouts, options) if layout.by_position else None
+    ids = _as_typed(layout)
+    return ids.mapped(lambda text: spelled(text.strip())) if options.loose_ids else ids
+
+
+def typed_ids(layouts: Sequence[Layout]) -> Iterator[str]:
+    """Yield the id of every row that has a whole one."""
+    for layout in (one for one in layouts if one.item):
+        is_whole = layout.table.cells_filled(layout.item) == len(layout.item)
+        yield from _as_typed(layout).take(is_whole).cells()
+
+
+def _as_typed(layout: Layout) -> Column:
     columns = [layout.table.columns[column] for column in layout.item]
-    if options.loose_ids:
-        columns = [column.mapped(loose_key) for column in columns]
-    if columns:
-        return columns[0] if len(columns) == 1 else _composite(columns)
-    return _row_names(layout, layouts, options) if layout.by_position else None
+    return columns[0] if len(columns) == 1 else _composite(columns)
 
 
 def _composite(columns: list[Column]) -> Column:

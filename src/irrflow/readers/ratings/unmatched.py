@@ -7,13 +7,13 @@ from functools import partial
 from irrflow.model.errors import Choice, InputError, Problem, Problems, closest, quoted
 from irrflow.model.estimate import Finding
 from irrflow.notation.numbers import counted
-from irrflow.readers.formats.labels import label_key, wildcard
+from irrflow.readers.formats.labels import fold, label_key, loose_key, wildcard
 from irrflow.readers.formats.table import Column, Table
 from irrflow.readers.ratings.complaints import all_quoted, finding
 from irrflow.readers.ratings.entries import Entries
 from irrflow.readers.ratings.gather import Gathered
 from irrflow.readers.ratings.sets import has_several_codes
-from irrflow.readers.roles.filters import passes
+from irrflow.readers.roles.filters import is_loose_id, passes
 from irrflow.settings.codebook import Coding, listed_in
 from irrflow.settings.options import option
 from irrflow.settings.reading import ReadOptions
@@ -33,6 +33,11 @@ def _occurs(columns: Sequence[Column], text: str) -> bool:
     )
 
 
+def _occurs_loosely(columns: Sequence[Column], text: str) -> bool:
+    keys = (loose_key(cell) for column in columns for cell in column.counts)
+    return _occurs(columns, text) or loose_key(text) in keys
+
+
 def _is_rated(entries: Entries, options: ReadOptions, text: str) -> bool:
     """Among several codes, one is only a part of its cell."""
     return _occurs([entries.cells], f"*{text}*" if has_several_codes(entries, options) else text)
@@ -45,6 +50,8 @@ class Unmatched:
         self.findings: dict[str, list[Finding]] = {}
         self.problems = Problems()
         self._tables = [layout.table for layout in gathered.layouts]
+        self._options = options
+        self._ids = [one.table.columns[at] for one in gathered.layouts for at in one.item]
         cells = {one.name: partial(_is_rated, one, options) for one in gathered.variables}
         self._check(options, None, lambda text: any(occurs(text) for occurs in cells.values()))
         for name, occurs in cells.items():
@@ -90,8 +97,11 @@ class Unmatched:
                 self.problems.append(Problem(cause, mend, choices=(choice,)))
         for name, texts in coding.exclude.items():
             columns = [table.columns[at] for table in self._tables for at in table.matches(name)]
+            if [fold(name)] == list(map(fold, self._options.item)):  # sheets call it otherwise
+                columns += self._ids
+            test = _occurs_loosely if is_loose_id(name, self._options) else _occurs
             listed = partial(_exclusion, name)
-            for text in self._absent(texts, partial(_occurs, columns), variable, listed):
+            for text in self._absent(texts, partial(test, columns), variable, listed):
                 self._note(variable, "exclude", f"No row has {quoted(text)} under {quoted(name)}")
 
     def _absent(

@@ -45,9 +45,11 @@ def interpret(
         raise InputError(*problems, *unmatched.problems)
     if not options.as_typed:
         alike = identity.alike_items(gathered.items)
+        exports = () if file_sets[0].is_returned else file_sets[0].files
+        n_exported = sum(one.origin.file in exports for one in gathered.tables)
         for entries in variables.values():
             problems += identity.split_raters(entries, design.roles)
-            problems += identity.split_items(entries, alike)
+            problems += identity.split_items(entries, alike, n_exported)
     is_only_about_values = not problems
     found: dict[str, Assembled] = {}
     empty, unfit, refused = Problems(), Problems(), set[str]()

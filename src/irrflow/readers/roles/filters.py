@@ -4,7 +4,7 @@ import numpy as np
 
 from irrflow.model.errors import listed, quoted
 from irrflow.model.ratings import Bools
-from irrflow.readers.formats.labels import wildcard
+from irrflow.readers.formats.labels import fold, loose_key, wildcard
 from irrflow.readers.formats.table import Table
 from irrflow.settings.options import option
 from irrflow.settings.reading import ReadOptions
@@ -14,16 +14,33 @@ FILTERED_OUT = "filtered out"
 
 
 def filtered(table: Table, options: ReadOptions) -> Table:
-    return table.without(~passes(table, options.where, options.exclude), FILTERED_OUT)
+    return table.without(
+        ~passes(table, options.where, options.exclude, options=options), FILTERED_OUT
+    )
 
 
-def passes(table: Table, where: Conditions, exclude: Conditions) -> Bools:
+def is_loose_id(column: str, options: ReadOptions) -> bool:
+    return options.loose_ids and fold(column) in map(fold, options.item)
+
+
+def passes(
+    table: Table, where: Conditions, exclude: Conditions, *, options: ReadOptions | None = None
+) -> Bools:
+    """Where the ``options`` match ids loosely, a filter on an id holds for all its spellings."""
+
+    def holds(name: str, values: list[str]) -> Bools:
+        found = _holds(table, name, values)
+        if options and is_loose_id(name, options):
+            keys = {loose_key(value) for value in values if "*" not in value}
+            found |= table[name].test(lambda text: loose_key(text) in keys)
+        return found
+
     table.positions([*where, *exclude])
     keep = np.ones(len(table), bool)
     for name, values in where.items():
-        keep &= _holds(table, name, values)
+        keep &= holds(name, values)
     for name, values in exclude.items():
-        keep &= ~_holds(table, name, values)
+        keep &= ~holds(name, values)
     return keep
 
 

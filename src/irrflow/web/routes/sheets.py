@@ -32,7 +32,7 @@ def _answered() -> Config:
 @routes.get("/draw")
 def draw_screen() -> str:
     folder, config = g.study.folder, g.study.written()
-    sheets, certified, coming, problems, obstacles = [], [], None, Problems(), Problems()
+    sheets, certified, coming, problems, obstacles = [], [], [], Problems(), Problems()
     with problems.collecting():
         sheets = drawing.progress(folder, config)
         roster = current_roster(folder, config)
@@ -44,7 +44,7 @@ def draw_screen() -> str:
         "draw.html",
         sheets=sheets,
         certified=certified,
-        forecast=coming and _forecast(coming),
+        forecast=" ".join(map(_forecast, coming)),
         obstacles=obstacles,
         problems=problems,
         preview=g.study.preview(),
@@ -55,7 +55,9 @@ def draw_screen() -> str:
 def _forecast(new: Draw) -> str:
     """Say what a draw would be, since it cannot be taken back."""
     size = f"{len(new.drawn):,} of {counted(len(new.frame), 'item')}"
-    if new.by:
+    if not new.frame:
+        size = f"{counted(len(new.drawn), 'item')} in place of what has left the study"
+    elif new.by:
         whose = participants_of([new])
         n_whole = len({whose[one.item] for one in new.drawn})
         size += f" (by {new.by}: {n_whole:,} of {len(set(new.participants)):,})"
