@@ -26,7 +26,7 @@ def apart(function: Callable, *arguments: object) -> Any:
         return pool.submit(function, *arguments).result()
 
 
-def timed(command: list, repeats: int = 3, cold: Path | None = None) -> tuple[float, float, bytes]:
+def timed(command: list, repeats: int = 7, cold: Path | None = None) -> tuple[float, float, bytes]:
     """Return the least wall time, the peak memory in MB and the output."""
     runs = []
     for _ in range(repeats):
