@@ -3,6 +3,7 @@
 import hashlib
 import shutil
 from itertools import permutations
+from pathlib import Path
 
 import pytest
 from commands import command
@@ -130,7 +131,7 @@ def test_the_question_points_at_the_export_with_the_odd_id(tmp_path, odd):
     with pytest.raises(InputError) as refused:
         lab.intake()
 
-    assert [one.file for one in refused.value.problems] == [f"data/{odd}.csv"]
+    assert [Path(one.file) for one in refused.value.problems] == [Path("data", f"{odd}.csv")]
 
 
 def test_what_the_first_release_stored_under_its_keys_still_matches(tmp_path):

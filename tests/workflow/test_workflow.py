@@ -35,7 +35,7 @@ def test_the_report_finds_the_two_planted_faults_and_nothing_else(built):
 
 def test_the_subset_is_split_from_the_rest(built):
     chosen, rest = (
-        (built / "results/subset" / name).read_text().splitlines()
+        (built / "results/subset" / name).read_text("utf-8").splitlines()
         for name in ("reliability_items.csv", "remaining_items.csv")
     )
 
@@ -193,10 +193,9 @@ def test_real_exports_reach_the_report_unedited(
         statistic,
         pytest.approx(value, abs=1e-6),
     )
-    assert (
-        f"= {value:.2f}".replace("0.", ".").replace("-", "−")
-        in (tmp_path / "results/report.html").read_text()
-    )
+    assert f"= {value:.2f}".replace("0.", ".").replace("-", "−") in (
+        tmp_path / "results/report.html"
+    ).read_text("utf-8")
     assert (
         "Interrater Reliability"
         in PdfReader(tmp_path / "results/report.pdf").pages[0].extract_text()
@@ -210,7 +209,7 @@ def test_an_anonymous_study_names_no_coder_in_any_output(study):
 
     published = [path for path in (study / "results").rglob("*.*") if "work" not in path.parts]
     assert [path.name for path in published if b"coder_" in path.read_bytes()] == []
-    assert "Coder C scores higher" in (study / "results/report.html").read_text()
+    assert "Coder C scores higher" in (study / "results/report.html").read_text("utf-8")
 
 
 def test_results_that_snakemake_has_no_record_of_are_made_again(study):
@@ -219,7 +218,7 @@ def test_results_that_snakemake_has_no_record_of_are_made_again(study):
 
     command("run", "--study", study)
 
-    assert "Three observers" in (study / "results/fragments/method.md").read_text()
+    assert "Three observers" in (study / "results/fragments/method.md").read_text("utf-8")
 
 
 @pytest.mark.parametrize("name", ["report.docx", "tables/estimates.csv"])
@@ -241,7 +240,9 @@ def test_the_cluster_executor_gives_the_same_bytes(built, study):
 
     command("run", "--study", study, "--", *cluster, submit)
 
-    assert {"estimate", "flag", "report"} <= set((study / "submitted.txt").read_text().split())
+    assert {"estimate", "flag", "report"} <= set(
+        (study / "submitted.txt").read_text("utf-8").split()
+    )
     for name in WRITTEN:
         assert (study / "results" / name).read_bytes() == (built / "results" / name).read_bytes(), (
             name
@@ -270,7 +271,7 @@ def test_snakemakes_own_directory_option_is_followed(study, tmp_path):
 
     command("run", "--study", study, "--", "--directory", other)
 
-    assert "Three observers" in (other / "results/report.html").read_text()
+    assert "Three observers" in (other / "results/report.html").read_text("utf-8")
 
 
 @pytest.mark.parametrize(
