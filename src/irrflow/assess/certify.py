@@ -9,7 +9,7 @@ from itertools import groupby
 from statistics import fmean
 
 from irrflow.assess.judge import DEFAULT_STANDARD
-from irrflow.assess.reference import against_reference, n_units, pair_kappa
+from irrflow.assess.reference import against_reference, pair_kappa
 from irrflow.model.cycle import CodeScore, Miss, Outcome, Scorecard, ScoringMethod, VariableScore
 from irrflow.model.errors import InputError, Problem, quoted
 from irrflow.model.ratings import OUTSIDE, Ratings
@@ -114,7 +114,7 @@ def _size(ratings: Ratings) -> tuple[int, str]:
     """
     if ratings.cluster is None or not ratings.unit or ratings.unit.name not in ("bin", "character"):
         n_ruled_out = ratings.ruled_out(ratings.raters.index(_master(ratings))).sum()
-        return n_units(ratings, ratings.item[ratings.given_by("key")]) + int(n_ruled_out), "item"
+        return ratings.n_units(ratings.item[ratings.given_by("key")]) + int(n_ruled_out), "item"
     key = _answers(ratings, _master(ratings))
     states = ((int(ratings.cluster[item]), key[item]) for item in sorted(key))
     return sum(1 for _ in groupby(states)), "segment"

@@ -44,7 +44,7 @@ def estimate_variable(ratings: Ratings, analysis: Analysis) -> VariableResult:
         estimates=tuple(estimates),
         design=estimator.design,
         primary_chosen_by="design" if primary == estimator.by_design() else "user",
-        n_single=_n_ratings(ratings) - int(panel.workload.sum()),
+        n_single=ratings.n_units(ratings.item) - int(panel.workload.sum()),
         n_clusters=panel.n_clusters,
         ratings_per_item=(int(panel.size.min()), int(panel.size.max())),
         raters=raters.summaries(estimator, primary),
@@ -97,12 +97,6 @@ def _described(ratings: Ratings) -> VariableResult:
         only_if=ratings.only_if,
         off_scale=ratings.off_scale,
         notes=ratings.notes,
-    )
-
-
-def _n_ratings(ratings: Ratings) -> int:
-    return (
-        len(ratings.item) if ratings.weight is None else round(ratings.weight[ratings.item].sum())
     )
 
 

@@ -185,14 +185,11 @@ class Estimator:
         """Codes that no one used add nothing to pooled kappa, and are left out of its two terms."""
         panel, anchors = self.panel, codes.commonest_sets(self.panel)
         used = membership[np.unique(panel.value)].any(axis=0)
-        metric, is_pair = (
-            sets.Hamming(membership[:, used] if used.any() else membership),
-            self._is_pair,
-        )
-        model = chance.per_rater if is_pair else chance.pooled
+        metric = sets.Hamming(membership[:, used] if used.any() else membership)
+        model = chance.per_rater if self._is_pair else chance.pooled
         found: dict[str, Callable[[], Coefficient]] = {
             "pooled_kappa": partial(
-                Coefficient, panel.tally, metric, model, anchors=anchors, cohen=is_pair
+                Coefficient, panel.tally, metric, model, anchors=anchors, cohen=self._is_pair
             )
         }
         if len(membership) <= MOST_SETS_FOR_MASI:

@@ -14,7 +14,7 @@ from irrflow.model.estimate import Estimate
 from irrflow.model.ratings import Ratings
 from irrflow.stats import events
 from irrflow.stats.agreement import agreement
-from irrflow.stats.arrays import row_keys, sums
+from irrflow.stats.arrays import row_keys
 from irrflow.stats.events import Event
 from irrflow.stats.icc import Icc
 from irrflow.stats.kappa import cohen_kappa
@@ -175,8 +175,7 @@ def _kappa_of_states(lengths: np.ndarray, ours: np.ndarray, theirs: np.ndarray) 
     sets = np.zeros((codes.max() + 1, states.shape[1]), bool)
     sets[codes] = states
     first, second = codes.reshape(2, -1)
-    cells, cell = np.unique(first * len(sets) + second, return_inverse=True)
-    crosstab = Crosstab(*np.divmod(cells, len(sets)), sums(cell, lengths, len(cells)), len(sets))
+    crosstab = Crosstab.of(first, second, len(sets), None, lengths)
     return cohen_kappa(crosstab.tally, Hamming(sets)).value()
 
 

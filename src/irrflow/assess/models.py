@@ -13,7 +13,6 @@ from irrflow.assess.reference import (
     against_reference,
     category_members,
     is_scale,
-    n_units,
     on_items,
     rows_by_group,
     scale_points,
@@ -75,18 +74,18 @@ def _model(
     )
     skipped = skipped[~runs.ruled_out(runs.raters.index(name))[skipped]]
     people, reference = on_items(people, answers.item), on_items(reference, answers.item)
-    n_outside, n_answers = n_units(runs, runs.item[runs.outside]), n_units(runs, runs.item)
+    n_outside, n_answers = runs.n_units(runs.item[runs.outside]), runs.n_units(runs.item)
     result = ModelResult(
         model=name,
-        n_items=n_units(runs, np.union1d(people.item, reference.item)),
+        n_items=runs.n_units(np.union1d(people.item, reference.item)),
         estimates=(Estimate("outside_codebook", n_outside / n_answers, n_items=n_answers),),
         primary=pair_statistic(runs, analysis),
         criterion=None,
-        n_coded=n_units(runs, answers.item),
+        n_coded=runs.n_units(answers.item),
         n_runs=1 if runs.occasion is None else int(np.count_nonzero(np.bincount(runs.occasion))),
         n_answers=n_answers,
         n_outside=n_outside,
-        n_skipped=n_units(runs, skipped),
+        n_skipped=runs.n_units(skipped),
     )
     if not result.n_items:
         return result
@@ -232,7 +231,7 @@ def _likely(people: Ratings, values: Floats) -> list[float]:
 def _shares(people: Ratings, answers: Ratings, confidence: float) -> Iterator[Estimate]:
     """Yield each category's share by the model, by the people, and corrected."""
     items, item, size = np.unique(people.item, return_inverse=True, return_counts=True)
-    holds, n_corpus = category_members(people), n_units(answers, answers.item)
+    holds, n_corpus = category_members(people), answers.n_units(answers.item)
     weight = np.ones(len(people.items)) if people.weight is None else people.weight
     sample = ItemSample(weight[items], None if people.cluster is None else people.cluster[items])
     answer = np.zeros(len(people.items), np.intp)

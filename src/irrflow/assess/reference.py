@@ -40,11 +40,6 @@ def each_against_reference(ratings: Ratings, analysis: Analysis) -> tuple[Agains
     )
 
 
-def n_units(ratings: Ratings, items: Ints) -> int:
-    """Count the items or, where each is a run of bins or characters, those."""
-    return len(items) if ratings.weight is None else round(ratings.weight[items].sum())
-
-
 def pair_kappa(ratings: Ratings) -> str | None:
     """Return the usual kappa of two raters. Scores have none."""
     kappas = {"nominal": "cohen_kappa", "ordinal": "weighted_kappa_quadratic"}
@@ -175,7 +170,7 @@ def _pair(ratings: Ratings, rater: str, reference: str) -> tuple[Ratings, int]:
         raters=(rater, reference),
         rater=np.tile(np.arange(2), len(left)),
     )
-    return pair, n_units(both, skipped)
+    return pair, both.n_units(skipped)
 
 
 def _panel(pair: Ratings, n_categories: int = 0) -> Panel:

@@ -7,7 +7,7 @@ from datetime import date
 
 from irrflow.cycle.item_list import Listed
 from irrflow.cycle.team import Team
-from irrflow.model.cycle import RECORD_FORMAT, Assignment, Draw
+from irrflow.model.cycle import RECORD_FORMAT, Assignment, Draw, of_the_subset
 from irrflow.model.errors import InputError, Problem, quoted
 from irrflow.readers.formats.labels import fold, label_key
 from irrflow.readers.ratings.id_spellings import id_key
@@ -26,7 +26,7 @@ def choices(config: Config, draws: Sequence[Draw]) -> Sample:
     A first draw takes whole clusters, unless it is to draw within them.
     """
     own = config.sample
-    last = next((one for one in reversed(draws) if one.purpose == "reliability"), None)
+    last = next(reversed(of_the_subset(draws)), None)
     if last and not (own.stratify or own.within) and last.method != "simple":
         own = own.updated(**{"within" if last.method == "within" else "stratify": last.column})
     for key in {"minimum", "percent"} - own.model_fields_set:
@@ -112,7 +112,7 @@ def chosen(
 
 def new_draw(items: Items, sample: Sample, earlier: Sequence[Draw], team: Team) -> Draw:
     """``items`` are those that no earlier draw covered."""
-    subset = [one for one in earlier if one.purpose == "reliability"]
+    subset = of_the_subset(earlier)
     drawn = chosen(items, sample, rule_of(sample, team.config), subset)
     return recorded(drawn, items, sample, earlier, team)
 

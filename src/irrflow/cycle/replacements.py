@@ -6,12 +6,12 @@ from dataclasses import replace
 
 from irrflow.cycle import draws
 from irrflow.cycle.team import Team
-from irrflow.model.cycle import Draw
+from irrflow.model.cycle import Draw, of_the_subset
 from irrflow.settings.cycle import Sample
 
 
 def n_unreplaced(recorded: Sequence[Draw], gone: Collection[str]) -> int:
-    subset = [one for one in recorded if one.purpose == "reliability"]
+    subset = of_the_subset(recorded)
     n_lost = sum(one.item in gone for draw in subset for one in draw.drawn)
     return n_lost - sum(len(one.drawn) for one in subset if not one.frame)
 
@@ -21,7 +21,7 @@ def replacement(team: Team, sample: Sample, n_lost: int) -> Draw | None:
 
     They stay in the frame of the draw that covered them, so this record has none.
     """
-    subset = [one for one in team.draws if one.purpose == "reliability"]
+    subset = of_the_subset(team.draws)
     covered = {item for one in subset for item in one.frame}
     items = {item: about for item, about in team.items.items() if item in covered}
     if n_lost <= 0 or not items:

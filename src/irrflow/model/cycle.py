@@ -4,6 +4,7 @@ Attempt and Draw are stored in a study's records, so their fields may be added t
 """
 
 import hashlib
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -181,6 +182,11 @@ class Draw:
     def coders(self) -> list[str]:
         """Those who were given items."""
         return sorted({coder for one in self.drawn for coder in one.coders})
+
+
+def of_the_subset(draws: Iterable[Draw]) -> list[Draw]:
+    """Leave out the draws that only hand items over or have them coded again."""
+    return [one for one in draws if one.purpose == "reliability"]
 
 
 @dataclass(frozen=True, slots=True)

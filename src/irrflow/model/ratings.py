@@ -104,6 +104,10 @@ class Ratings:
         on_scale = np.array([label not in self.off_scale for label in self.categories], bool)
         return np.where(on_scale, np.cumsum(on_scale) - 1.0, np.nan)
 
+    def n_units(self, items: Ints) -> int:
+        """Count these items or, where each is a run of bins or characters, those."""
+        return len(items) if self.weight is None else round(self.weight[items].sum())
+
     def ruled_out(self, rater: int) -> Bools:
         """Return, for each item, whether this rater's own answers rightly leave it blank."""
         found = np.zeros(len(self.items), bool)

@@ -93,4 +93,4 @@ def agreeing(count: int, singular: str, plural: str) -> str:
 
 
 def counted(count: int, singular: str, plural: str | None = None) -> str:
-    return f"{count:,} {singular if count == 1 else plural or singular + 's'}"
+    return f"{count:,} {agreeing(count, singular, plural or singular + 's')}"

@@ -9,7 +9,7 @@ from irrflow.cycle import coding_sheets, draws, records, replacements
 from irrflow.cycle.frame import Conditions, Files, Frame, lists_in, respelled, without
 from irrflow.cycle.item_list import read_items
 from irrflow.cycle.team import Team
-from irrflow.model.cycle import Draw
+from irrflow.model.cycle import Draw, of_the_subset
 from irrflow.model.errors import InputError, Problem, quoted
 from irrflow.notation.numbers import agreeing, counted
 from irrflow.pipeline.planning import precision
@@ -71,7 +71,7 @@ def draw_in_study(
 def foresee(study: Path, config: Config) -> list[Draw]:
     """Return the replacements and the top-up that ``draw_in_study`` would record, and write nothing."""
     new = _planned(Frame(study, config), config, {}, (_hand_over, _replace, _top_up)).new
-    return [one for one in new if one.purpose == "reliability"]
+    return of_the_subset(new)
 
 
 def reassign(study: Path, config: Config, leaving: Sequence[str]) -> Drawn:
@@ -175,7 +175,7 @@ def _planned(frame: Frame, config: Config, where: Conditions, steps: Sequence[St
     for step in steps:
         team = Team(config, items, in_use, coding_sheets.sheets_of(study, in_use), n_lost)
         new, line = step(team, sample)
-        is_moot = line == NOTHING_NEW and any(one.purpose == "reliability" for one in made)
+        is_moot = line == NOTHING_NEW and of_the_subset(made)
         lines += [line] if line and not is_moot else []
         if new:
             made.append(_numbered(new, records.next_number(Draw, study) + len(made)))
@@ -193,7 +193,7 @@ def _recorded(
         for new in made:
             records.append(new, study)
         written = _write_missing_sheets(study, in_use, config, team)
-    subset = [one for one in in_use if one.purpose == "reliability"]
+    subset = of_the_subset(in_use)
     n_total = sum(len(one.frame) for one in subset)
     drawn = [one.item for draw in subset for one in draw.drawn]
     participant = draws.participants_of(subset)

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from irrflow.assess.facets import compared
-from irrflow.assess.reference import n_units
 from irrflow.model.errors import listed
 from irrflow.model.estimate import Level
 from irrflow.model.ratings import Ratings
@@ -23,7 +22,7 @@ class Overview:
 
 
 def _n_twice(ratings: Ratings) -> int:
-    return n_units(ratings, np.flatnonzero(np.bincount(ratings.item) > 1))
+    return ratings.n_units(np.flatnonzero(np.bincount(ratings.item) > 1))
 
 
 def overview(ratings: Ratings) -> Overview:

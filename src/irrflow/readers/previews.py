@@ -57,7 +57,7 @@ def _preview(found: Arranged) -> str:
     used = np.unique(np.concatenate([one.rater for one in variables])).tolist()
     names = [first.raters[number] for number in used]
     coders = [name for name in names if not has_role(name, options)]
-    parts = [f"{len(coders)} rater{'s' * (len(coders) != 1)}"]
+    parts = [counted(len(coders), "rater")]
     if options.count_columns:
         parts = [f"{counted(len(coders), 'rating')} each"]
     elif coders and max(map(len, coders)) < 25:
@@ -67,7 +67,7 @@ def _preview(found: Arranged) -> str:
     if gathered.occasions:
         parts.append(f"{counted(len(gathered.occasions), 'reading')} each")
     n_items = max(int((np.bincount(one.item) > 1).sum()) for one in variables)
-    parts.append(f"{n_items:,} item{'s' * (n_items != 1)}")
+    parts.append(counted(n_items, "item"))
     if len(variables) > 1:
         parts.append(f"{len(variables)} variables")
     return ", ".join(parts)

@@ -11,7 +11,7 @@ from itertools import filterfalse
 import numpy as np
 from numpy.typing import NDArray
 
-from irrflow.model.cycle import Draw, DrawSummary
+from irrflow.model.cycle import Draw, DrawSummary, of_the_subset
 from irrflow.model.errors import InputError, Problem, listed
 from irrflow.model.ratings import Bools, Ints, Ratings
 from irrflow.model.results import SampleCheck
@@ -59,7 +59,7 @@ def split(
     ids, most, by_model = _most_ratings(variables)
     double, others = ids[most > 1].tolist(), ids[most == 1].tolist()
     model_only = ids[by_model & (most == 0)].tolist()
-    draws = [one for one in draws if one.purpose == "reliability"]
+    draws = of_the_subset(draws)
     drawn = [one.item for draw in draws for one in draw.drawn]
     if item_list is not None:
         _check_listed(ids[most > 0].tolist(), set(item_list))

@@ -54,6 +54,13 @@ def row_keys(columns: Iterable[Ints]) -> Ints:
     return keys
 
 
+def follows_from(keys: Ints, codes: NDArray[Any]) -> bool:
+    """Test whether entries with one key never differ in their code."""
+    one_code = np.zeros(keys.max(initial=0) + 1, codes.dtype)
+    one_code[keys] = codes
+    return np.array_equal(one_code[keys], codes)
+
+
 def members(index: Ints, length: int) -> list[Ints]:
     """Return, for each value of ``index``, the positions that hold it."""
     narrow = index.astype(np.min_scalar_type(length))  # small integers sort in linear time

@@ -25,6 +25,13 @@ def tidy(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", text).translate(_INVISIBLE).split())
 
 
+def ranks_in(steps: str) -> dict[str, int]:
+    """Read "low|little, high" as each word's rank, with "|" between the words of one step."""
+    return {
+        fold(word): rank for rank, step in enumerate(steps.split(", ")) for word in step.split("|")
+    }
+
+
 def fold(text: str) -> str:
     """Remove differences of letter case, space and Unicode form."""
     folded = tidy(unicodedata.normalize("NFKC", text)).casefold()

@@ -11,10 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from irrflow.model.ratings import Bools, Floats, Ints
+from irrflow.readers.formats import limits
 from irrflow.stats.arrays import renumbered
 
 FEWEST_CELLS = 5000
-MOST_LABELS = 1000
 LARGEST_KEY = 2**62
 # Items are alike if each rater gave the same or, where it does not matter who gave which, if
 # they have the same ratings in any order.
@@ -46,7 +46,7 @@ def distinct_rows(table: Any, alike: Alike) -> tuple[Any, Floats] | None:
     columns = []
     for column in (own for _, own in table.items()) if is_frame else table.T:
         columns.append(_encoded(column))
-        if len(columns[-1].labels) > MOST_LABELS:
+        if len(columns[-1].labels) > limits.CATEGORIES:
             return None
     if not (found := _kinds(columns, alike)):
         return None
@@ -61,7 +61,7 @@ def distinct_items(
     if len(item) < FEWEST_CELLS or n_raters > min(n_items, 8 * len(item) / n_items):
         return None
     codes, labels = _encoded(values)
-    if len(labels) > MOST_LABELS:
+    if len(labels) > limits.CATEGORIES:
         return None
     cell = rater * n_items + item
     table = np.zeros(n_raters * n_items, np.min_scalar_type(len(labels) + 1))
@@ -82,7 +82,7 @@ def _encoded(column: Any) -> Encoded:
     if isinstance(column.dtype, np.dtype) and column.dtype.kind in "biuf":
         values = np.ascontiguousarray(column)
         low, high = float(np.fmin.reduce(values)), float(np.fmax.reduce(values))
-        if high - low < MOST_LABELS and abs(low) < 2**23:
+        if high - low < limits.CATEGORIES and abs(low) < 2**23:
             # A gap becomes the value below all others.
             filled = np.fmax(values, low - 1) if values.dtype.kind == "f" else values
             whole = filled.astype(np.int32)

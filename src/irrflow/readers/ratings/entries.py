@@ -158,7 +158,7 @@ class Entries:
             if table is not None and len(table.matches(name)) == 1:
                 parts.append(table[name].take(place.taken))
             else:
-                parts.append(Column(np.zeros(size, np.intp), [""]))
+                parts.append(Column.constant("", size))
         column = Column.stacked_with_labels(parts)
         return column.take(self.serial), np.concatenate(is_there)[self.serial]
 

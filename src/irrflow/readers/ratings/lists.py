@@ -8,6 +8,7 @@ import numpy as np
 
 from irrflow.model.errors import quoted
 from irrflow.model.estimate import Finding
+from irrflow.model.ids import joined
 from irrflow.model.ratings import Ints
 from irrflow.notation.numbers import counted
 from irrflow.readers.formats.labels import label_key, loose_key
@@ -92,7 +93,7 @@ class Lists:
             absent = table.take(has_id & (first[own] == len(listing)))
             ids = zip(*(absent.columns[at].cells() for at, _ in keys), strict=True)
             self._unlisted.setdefault(listing.origin.path.name, {}).update(
-                dict.fromkeys(map(" / ".join, ids))
+                dict.fromkeys(map(joined, ids))
             )
         return table
 

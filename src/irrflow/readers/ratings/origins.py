@@ -12,7 +12,7 @@ from irrflow.readers.formats.table import Column
 from irrflow.readers.ratings.entries import Entries
 from irrflow.readers.roles.layout import names_by_place
 from irrflow.settings.reading import ReadOptions
-from irrflow.stats.arrays import row_keys
+from irrflow.stats.arrays import follows_from, row_keys
 
 PLACES = ("file", "sheet", "folder")
 SETTINGS = frozenset({"rater_from", "occasion_from", "variable_from"})
@@ -59,6 +59,5 @@ def _telling(entries: Entries, key: Ints) -> Iterator[tuple[str, int]]:
         if codes.tolist() in seen:  # a file of one table is its sheet too
             continue
         seen.append(codes.tolist())
-        apart = row_keys([key, codes[of_entry]])
-        if row_keys([apart, entries.cells.codes]).max() == apart.max():
+        if follows_from(row_keys([key, codes[of_entry]]), entries.cells.codes):
             yield place, len(np.unique(codes[of_entry]))

@@ -16,7 +16,7 @@ from irrflow.readers.ratings.entries import Entries
 from irrflow.readers.ratings.origins import by_origin
 from irrflow.settings.options import option
 from irrflow.settings.reading import ReadOptions
-from irrflow.stats.arrays import row_keys
+from irrflow.stats.arrays import follows_from, row_keys
 
 MOST_COLUMNS_TRIED = 40
 MOST_COLUMNS_OFFERED = 2
@@ -93,7 +93,7 @@ def _by_column(entries: Entries, key: Ints, options: ReadOptions) -> Iterator[Ch
     for name, column in _columns(entries):
         size = len(np.unique(column.codes))
         apart = row_keys([key, column.codes])
-        if 1 < size <= len(key) / 2 and row_keys([apart, entries.cells.codes]).max() == apart.max():
+        if 1 < size <= len(key) / 2 and follows_from(apart, entries.cells.codes):
             telling.append((size, name, column))
     n_raters, n_items = len(np.unique(entries.rater)), len(np.unique(entries.item))
     raters = counted(n_raters, "rater")

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from irrflow.readers.formats.labels import fold, label_key
+from irrflow.readers.formats.labels import fold, label_key, ranks_in
 
 FEWEST_STEPS = 3
 # Steps run from low to high. Words whose order is a matter of taste share a step.
@@ -73,10 +73,7 @@ _STEPS = (
     "kesinlikle katılıyorum|tamamen katılıyorum",
     "i, ii, iii, iv, v, vi, vii, viii, ix, x",
 )
-_SCALES = [
-    {fold(word): rank for rank, step in enumerate(steps.split(", ")) for word in step.split("|")}
-    for steps in _STEPS
-]
+_SCALES = list(map(ranks_in, _STEPS))
 _GRADE = re.compile(r"([a-g])([+*-]?)")
 _SIGNS = {"-": -1, "": 0, "+": 1, "*": 1}
 _NUMBERED = re.compile(r"\D*?(-?\d+)(?!\d)\D*")

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 
-from irrflow.readers.formats.labels import fold
+from irrflow.readers.formats.labels import fold, ranks_in
 
 # Steps run from early to late, and are written without accents, spaces or hyphens.
 _STEPS = (
@@ -40,10 +40,7 @@ _MONTH_STEPS = (
     "november|nov|noviembre|novembro|novembre|kasim, "
     "december|dec|dezember|dez|diciembre|dezembro|decembre|dicembre|aralik"
 )
-_MONTHS, *_SEQUENCES = (
-    {word: rank for rank, step in enumerate(steps.split(", ")) for word in step.split("|")}
-    for steps in (_MONTH_STEPS, *_STEPS)
-)
+_MONTHS, *_SEQUENCES = map(ranks_in, (_MONTH_STEPS, *_STEPS))
 HALF_A_YEAR = 6
 _NUMBER = re.compile(r"(?:(?<!\S)-)?\d{1,18}")
 _YEARS = range(1900, 2100)

@@ -13,7 +13,7 @@ from irrflow.model.ratings import Floats, Ints
 from irrflow.readers.formats.table import Column
 from irrflow.readers.roles.columns import stripped
 from irrflow.readers.roles.profile import ROWS_COMPARED, Profile, coded_alike, spread
-from irrflow.stats.arrays import row_keys
+from irrflow.stats.arrays import follows_from, row_keys
 
 MOST_PAIRS = 66
 FEWEST_ROWS = 10
@@ -71,10 +71,7 @@ def crossing(keys: Ints, column: Column) -> float:
 
 def is_fixed_by(keys: Ints, column: Column) -> bool:
     """Test whether rows with one key never differ in a column, as an item's rows in its text."""
-    keys, codes = keys[column.filled], column.codes[column.filled]
-    one_code = np.zeros(keys.max(initial=0) + 1, codes.dtype)
-    one_code[keys] = codes
-    return np.array_equal(one_code[keys], codes)
+    return follows_from(keys[column.filled], column.codes[column.filled])
 
 
 def n_distinct(*columns: Column) -> int:

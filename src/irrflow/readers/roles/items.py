@@ -224,24 +224,19 @@ def _rated_again(rows: IdTrials, names: list[str], extras: list[str]) -> InputEr
     table, choices = rows.tables[0], []
     for extra in extras:
         shown, value = quoted(extra), next(iter(table[extra].counts), "")
-        own = [
-            Choice(f"{shown} is the occasion of a repeated reading", {"occasion": extra}),
-            Choice(f"each {shown} is an item of its own", {"item": [*names, extra]}),
-            Choice(f"{shown} names the variable", {"variable_column": extra}),
-            Choice(f"read only {shown} {quoted(value)}", {"where": {extra: [value]}}),
-        ]
+        occasion = Choice(f"{shown} is the occasion of a repeated reading", {"occasion": extra})
+        item = Choice(f"each {shown} is an item of its own", {"item": [*names, extra]})
+        variable = Choice(f"{shown} names the variable", {"variable_column": extra})
+        only = Choice(f"read only {shown} {quoted(value)}", {"where": {extra: [value]}})
         is_occasion = (
             vocabulary.names_an_occasion(extra) or profile(table, table.position(extra)).is_numeric
         )
         several = {"item": names, "variables": [extra], "level": "multi"}
-        of_words = [
-            own[2],
-            own[1],
-            own[0],
-            own[3],
-            Choice(f"{shown} holds several codes for an item", several),
-        ]
-        choices += own if is_occasion else of_words
+        codes = Choice(f"{shown} holds several codes for an item", several)
+        if is_occasion:
+            choices += [occasion, item, variable, only]
+        else:
+            choices += [variable, item, occasion, only, codes]
     which = " or ".join(map(quoted, extras))
     cause = f"Raters have several rows for one {quoted(names[0])}, which differ in {which}."
     return question(table, cause, choices)
