@@ -25,7 +25,8 @@ from irrflow.pipeline.stages import assess_variable
 from irrflow.readers.formats import numerals
 from irrflow.readers.ratings.alike_rows import Alike
 from irrflow.readers.ratings.assemble import Assembled
-from irrflow.readers.ratings.frame_cells import Names, declared_order, refusal
+from irrflow.readers.ratings.frame_cells import declared_order
+from irrflow.readers.ratings.frame_keys import Names, refusal
 from irrflow.readers.ratings.frames import from_memory
 from irrflow.settings.analysis import Analysis, Criteria
 from irrflow.settings.config import Config, Part
@@ -131,7 +132,7 @@ def icc(data: Any, form: str = "2,1", **common: Unpack[Common]) -> Estimate:
 def percent_agreement(
     data: Any, tolerance: float | None = None, **common: Unpack[Common]
 ) -> Estimate:
-    """Return the share of pairs of ratings that agree, exactly or to within ``tolerance``."""
+    """Return the mean of the items' shares of agreeing pairs, exact or within ``tolerance``."""
     if tolerance is None:
         return _one(data, "percent_agreement", "nominal", None, common)
     return _one(data, "agreement_within_tolerance", "interval", None, common, tolerance)
@@ -244,6 +245,9 @@ def measure(
     columns = {str(column): column for column in getattr(data, "columns", data)}
     level: Level = "nominal" if wanted.count or wanted.share else "interval"
     shared: Common = {"item": item, "rater": rater, "cluster": wanted.per}
+    parts = part_names(name, wanted, list(columns))
+    if categories is None and level == "interval" and hasattr(data, "iloc"):
+        categories = declared_order(data[[columns[part] for part in parts]], None)
     readings = {
         part: _read(
             data,
@@ -254,9 +258,10 @@ def measure(
             occasion,
             {"occasion_order": list(Names(list(occasion_order)))},
         ).readings
-        for part in part_names(name, wanted, list(columns))
+        for part in parts
     }
-    options = ReadOptions(cluster=wanted.per, categories=list(Names(list(categories or ()))))
+    labels = [] if categories is None else list(Names(list(categories)))
+    options = ReadOptions(cluster=wanted.per, categories=labels)
     analysis = _checked(Analysis, confidence=confidence, icc_form=icc_form)
     ratings = derive(name, wanted, readings, options)
     return assess_variable([ratings], True, analysis, _checked(Criteria, standard=standard))

@@ -10,6 +10,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from irrflow.model.errors import InputError, Problem
 from irrflow.model.ratings import Bools, Floats, Ints
 from irrflow.readers.formats import limits
 from irrflow.stats.arrays import renumbered
@@ -33,7 +34,12 @@ def factorized(column: Any) -> tuple[Ints, Any]:
     import pandas as pd
 
     is_text = getattr(getattr(column, "dtype", None), "storage", None) == "python"
-    return pd.factorize(np.asarray(column) if is_text else column)
+    try:
+        return pd.factorize(np.asarray(column) if is_text else column)
+    except TypeError:
+        cause = "Some cells hold a list or a set, where one value belongs."
+        mend = 'For several codes on an item, call reliability() with level="multi".'
+        raise InputError(Problem(cause, mend)) from None
 
 
 def distinct_rows(table: Any, alike: Alike) -> tuple[Any, Floats] | None:

@@ -1,48 +1,35 @@
 """The cells of a wide or long table in memory, each with its item and rater."""
 
 import warnings
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, overload
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from irrflow.model.errors import InputError, Problem, listed, quoted
-from irrflow.model.ratings import Bools, Ints
-from irrflow.readers.formats.cells import cell_text
-from irrflow.readers.formats.table import in_natural_order
-from irrflow.readers.ratings.alike_rows import factorized
+from irrflow.model.errors import listed
+from irrflow.model.ratings import Bools, Floats, Ints
+from irrflow.readers.ratings.frame_keys import (
+    Names,
+    joint_ids,
+    joint_names,
+    named_codes,
+    refusal,
+    trimmed_ids,
+)
 
 MANY_RATERS, ROWS_EXAMINED = 20, 40
+FLOAT32_DIGITS = 7
 
 
-class Names(Sequence[str]):
-    """Values that turn into text only when asked for, as few of a million ids ever are."""
-
-    def __init__(self, values: Any) -> None:
-        self._values = values
-
-    def __len__(self) -> int:
-        return len(self._values)
-
-    @overload
-    def __getitem__(self, index: int) -> str: ...
-    @overload
-    def __getitem__(self, index: slice) -> Sequence[str]: ...
-    def __getitem__(self, index: int | slice) -> str | Sequence[str]:
-        if isinstance(index, slice):
-            return Names(self._values[index])
-        return _text(self._values[index])
-
-    def __iter__(self) -> Iterator[str]:
-        return map(_text, self._values)
-
-
-def _text(value: object) -> str:
-    if isinstance(value, np.float32):  # its 0.1 is not a float's
-        return cell_text(float(str(value)))
-    return cell_text(value.item() if isinstance(value, np.generic) else value)
+def widened(narrow: Any) -> Floats:
+    """Return float32 values as they were typed. Widened as it is, such a 0.1 is not a float's."""
+    wide = np.asarray(narrow, float)
+    with np.errstate(all="ignore"):  # 0, gaps and infinities stay as they are
+        scale = 10 ** (FLOAT32_DIGITS - np.ceil(np.log10(np.abs(wide))))
+        short = np.round(wide * scale) / scale
+        return np.where(short.astype(np.float32) == wide, short, wide)
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,10 +59,6 @@ def declared_order(data: Any, value: Hashable | None) -> list[Any] | None:
     if kinds and getattr(kinds[0], "ordered", False) and all(kind == kinds[0] for kind in kinds):
         return list(kinds[0].categories)
     return None
-
-
-def refusal(cause: str, mend: str) -> InputError:
-    return InputError(Problem(cause, mend))
 
 
 def as_table(data: Any) -> Any:
@@ -153,6 +136,8 @@ def warn_of_layout(table: Any) -> None:
 def _starts_with_ids(frame: Any) -> bool:
     """A running number, or texts that never repeat, beside a column that is no ranking."""
     first, last = frame.iloc[:, 0], frame.iloc[:, -1]
+    if not all(isinstance(cell, Hashable) for cell in (*first, *last)):
+        return False
     if (
         len(frame) < ROWS_EXAMINED // 2
         or not first.is_unique
@@ -176,49 +161,6 @@ def long_cells(data: Any, columns: Sequence[Any]) -> Cells:
             f"The long table has no column {absent[0]!r} (found: {listed(list(frame.columns))})."
         )
         raise refusal(cause, "Name all three of item=, rater= and value=.")
-    item, items = factorized(frame[ids[0]] if len(ids) == 1 else _joint_ids(frame[ids]))
-    rater, raters = sorted_codes(frame[named[0]]) if len(named) == 1 else _joint(frame[named])
-    if (item < 0).any():
-        raise refusal(
-            f"Column {quoted(str(columns[0]))} has missing ids.",
-            "Fill them in, or drop those rows.",
-        )
-    return Cells(str(columns[2]), Names(items), raters, item, rater, frame[columns[2]].to_numpy())
-
-
-def _joint_ids(frame: Any) -> Any:
-    first, *others = (column.astype("string") for _, column in frame.items())
-    return first.str.cat(others, sep=" / ")
-
-
-def _joint(frame: Any) -> tuple[Ints, list[str]]:
-    """Name each rater by several columns, such as model and prompt, of which people lack some."""
-    codes = frame.groupby(list(frame.columns), dropna=False, sort=False).ngroup().to_numpy()
-    rows = frame.iloc[np.unique(codes, return_index=True)[1]]
-    names = [" / ".join(filter(None, Names(list(row.dropna())))) for _, row in rows.iterrows()]
-    places, raters = sorted_codes(np.array([name or None for name in names], object))
-    return places[codes], raters
-
-
-def sorted_codes(values: Any) -> tuple[Ints, list[str]]:
-    codes, found = factorized(values)
-    if (codes < 0).any():
-        raise refusal(
-            "A rater, cluster or group is missing in some rows.",
-            "Fill them in, or drop those rows.",
-        )
-    names, places = in_natural_order(list(Names(found)))
-    return places[codes], names
-
-
-def per_row(data: Any, given: Any, long: bool, n_items: int, item: Ints) -> NDArray[Any]:
-    """Return a cluster or group for each cell, from a long table's column or one value per row."""
-    if long and isinstance(given, Hashable) and given in data:
-        return np.asarray(data[given])
-    values = np.asarray(given)
-    if values.shape != (len(item) if long else n_items,):
-        raise refusal(
-            "cluster=, group= and occasion= need one value for each row of the data.",
-            "Pass such a sequence, or a column's name for a long table.",
-        )
-    return values if long else values[item]
+    item, items = joint_ids([trimmed_ids(frame[name], str(name)) for name in ids])
+    rater, raters = named_codes(frame[named[0]]) if len(named) == 1 else joint_names(frame[named])
+    return Cells(str(columns[2]), items, raters, item, rater, frame[columns[2]].to_numpy())

@@ -20,15 +20,13 @@ from irrflow.readers.ratings.design import design_of
 from irrflow.readers.ratings.entries import Entries
 from irrflow.readers.ratings.frame_cells import (
     Cells,
-    Names,
     as_table,
     long_cells,
-    per_row,
-    refusal,
-    sorted_codes,
     warn_of_layout,
     wide_cells,
+    widened,
 )
+from irrflow.readers.ratings.frame_keys import Names, clusters_of, named_codes, per_row, refusal
 from irrflow.readers.ratings.occasions import occasions_in_order, order_problem
 from irrflow.readers.ratings.repeats import without_repeats
 from irrflow.readers.ratings.sets import assemble_sets
@@ -71,10 +69,10 @@ def from_memory(
 
     per_item, participants = None, list[str]()
     if cluster is not None:
-        per_item, participants = _clusters(per_cell(cluster), cells.item, len(cells.items))
+        per_item, participants = clusters_of(per_cell(cluster), cells.item, len(cells.items))
     groups, occasions = list[str](), list[str]()
     if group is not None:
-        codes, groups = sorted_codes(per_cell(group))
+        codes, groups = named_codes(per_cell(group))
         cells = replace(cells, group=codes)
     if occasion is not None:
         if not long:
@@ -174,18 +172,8 @@ def _as_list(cell: object) -> object:
     )
 
 
-def _clusters(values: NDArray[Any], item: Ints, n_items: int) -> tuple[Ints, list[str]]:
-    (codes, names), cluster = sorted_codes(values), np.zeros(n_items, np.intp)
-    cluster[item] = codes
-    if (cluster[item] != codes).any():
-        raise refusal(
-            "An item lies in two clusters.", "Give each item an id that no other cluster uses."
-        )
-    return cluster, names
-
-
 def _present(values: NDArray[Any]) -> Bools | None:
-    if values.dtype.kind == "f":
+    if values.dtype.kind in "fmM":
         missing = np.isnan(values)
     elif values.dtype.kind == "O":
         import pandas as pd
@@ -213,7 +201,7 @@ def _cells(values: NDArray[Any]) -> Column:
 def _scores(
     entries: Entries, values: NDArray[Any], options: ReadOptions, design: Design
 ) -> Assembled:
-    scores = values.astype(float, copy=False)
+    scores = widened(values) if values.dtype == np.float32 else values.astype(float, copy=False)
     lowest = 0 if options.level == "ratio" else -limits.LARGEST_SCORE
     if len(scores) and not lowest <= scores.min() <= scores.max() <= limits.LARGEST_SCORE:
         raise refusal(
