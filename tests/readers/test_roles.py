@@ -413,3 +413,13 @@ def test_a_long_table_of_sessions_in_any_language_is_not_called_one_coders(refus
 
     assert "work of one" not in problem.cause
     assert problem.choices[0].settings == {"rater": "badacz"}
+
+
+@pytest.mark.parametrize("name", ["Gold", "Key"])
+@pytest.mark.parametrize(("setting", "role"), [("reference", "reference"), ("models", "model")])
+def test_a_renamed_rater_gets_its_role_under_either_name(read_text, name, setting, role):
+    table = "id,Ana,Ben,Gold|1,a,a,a|2,b,b,b|3,a,b,a|4,b,b,b"
+
+    (ratings,) = read_text(table, rater_names={"Gold": "Key"}, **{setting: name}).settled()
+
+    assert (ratings.raters_in("coder"), ratings.raters_in(role)) == (["Ana", "Ben"], ["Key"])

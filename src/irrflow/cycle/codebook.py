@@ -2,10 +2,9 @@
 
 from typing import TYPE_CHECKING
 
-from irrflow.readers.formats.labels import fold, label_key, tidy, wildcard
+from irrflow.readers.formats.labels import fold, tidy, wildcard
 from irrflow.settings.codebook import VariableOptions
 from irrflow.settings.config import Config
-from irrflow.settings.reading import ReadOptions
 
 if TYPE_CHECKING:
     from irrflow.readers.formats.table import Table
@@ -34,9 +33,3 @@ def variable_called(name: str, config: Config) -> str | None:
 def recoded(text: str, coding: VariableOptions) -> str:
     text = tidy(text)
     return next((tidy(new) for old, new in coding.recode.items() if wildcard(old)(text)), text)
-
-
-def coder_called(name: str, options: ReadOptions) -> str:
-    """Return the name that this coder has now."""
-    renamed = (new for old, new in options.rater_names.items() if label_key(old) == label_key(name))
-    return next(renamed, name)

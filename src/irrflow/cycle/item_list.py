@@ -8,7 +8,6 @@ from itertools import combinations, compress
 
 import numpy as np
 
-from irrflow.cycle.codebook import coder_called
 from irrflow.model.errors import Choice, InputError, listed, quoted
 from irrflow.model.ids import BETWEEN, parts_of
 from irrflow.model.ratings import Bools
@@ -20,6 +19,7 @@ from irrflow.readers.roles import vocabulary
 from irrflow.readers.roles.columns import question
 from irrflow.readers.roles.filters import filtered, is_loose_id
 from irrflow.readers.roles.layout import Layout
+from irrflow.readers.roles.rater_names import current_name
 from irrflow.settings.options import option
 from irrflow.settings.reading import ReadOptions
 
@@ -149,7 +149,7 @@ def _blank(options: ReadOptions, variable: str) -> str:
 
 def _coders(layout: Layout, rater: str | None, options: ReadOptions) -> list[str]:
     column = _column(layout, rater, layout.rater)
-    return column.mapped(lambda name: coder_called(name, options)).cells()
+    return column.mapped(lambda name: current_name(name, options)).cells()
 
 
 def _column(layout: Layout, fixed: str | None, position: int | None) -> Column:

@@ -8,11 +8,12 @@ from pathlib import Path, PureWindowsPath
 
 from irrflow.assess.roster import Terms, roster
 from irrflow.cycle import records
-from irrflow.cycle.codebook import coder_called, variable_called
+from irrflow.cycle.codebook import variable_called
 from irrflow.model.cycle import Attempt, Standing
 from irrflow.model.errors import InputError
 from irrflow.readers.files import expand
 from irrflow.readers.formats.labels import label_key
+from irrflow.readers.roles.rater_names import current_name
 from irrflow.settings.config import Config
 
 
@@ -28,7 +29,7 @@ def on_record(study: Path, config: Config) -> list[Attempt]:
         card = attempt.scorecard
         names = {one.name: variable_called(one.name, config) or one.name for one in card.variables}
         scores = tuple(replace(one, name=names[one.name]) for one in card.variables)
-        card = replace(card, coder=coder_called(card.coder, config), variables=scores)
+        card = replace(card, coder=current_name(card.coder, config), variables=scores)
         answers = {names.get(name, name): own for name, own in attempt.answers.items()}
         return replace(attempt, scorecard=card, answers=answers)
 
@@ -46,7 +47,7 @@ def current_roster(study: Path, config: Config) -> tuple[Standing, ...]:
     ]
 
     def masters(names: Sequence[str]) -> list[Standing]:
-        return [Standing(coder_called(name, config), "master", 0, 0) for name in names]
+        return [Standing(current_name(name, config), "master", 0, 0) for name in names]
 
     # Of two standings of one person, the later counts.
     found = masters(_named_by_keys(attempts, study, config))

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, cached_property
 from pathlib import Path
 
-from irrflow.cycle.codebook import coder_called
 from irrflow.cycle.coding_sheets import Sheet
 from irrflow.cycle.item_list import Listed
 from irrflow.model.cycle import Assignment, Draw
 from irrflow.model.errors import InputError, Problem, listed, quoted
-from irrflow.readers.formats.labels import label_key, wildcard
+from irrflow.readers.formats.labels import label_key
 from irrflow.readers.ratings.id_spellings import IdSpellings
+from irrflow.readers.roles.rater_names import current_name, is_among
 from irrflow.settings.config import Config
 from irrflow.settings.options import option
 
@@ -33,7 +33,7 @@ class Team:
         self.n_lost = n_lost
         self.config, self.items, self.draws = config, items, draws
         self.sheets = [sheet for sheet in sheets if sheet.draw.purpose != "again"]
-        self.key = cache(lambda name: label_key(coder_called(name, config)))
+        self.key = cache(lambda name: label_key(current_name(name, config)))
         left = (*config.sample.left, *(name for draw in draws for name in draw.left))
         self.left = set(map(self.key, left))
         raters = sorted({name for about in items.values() for name in about.coders})
@@ -43,7 +43,7 @@ class Team:
     def is_coder(self, name: str) -> bool:
         reference = self.config.reference
         others = [*self.config.models, *((reference, Path(reference).stem) if reference else ())]
-        return not any(wildcard(pattern)(name) for pattern in others)
+        return not is_among(name, others, self.config)
 
     def active(self, names: Iterable[str]) -> list[str]:
         distinct = {self.key(name): name for name in names if self.key(name) not in self.left}

@@ -23,13 +23,15 @@ class Design:
 
     ``participant`` is the column of the participants or recordings that hold the items.
     ``occasions`` are in time order, and empty where each rater rated an item once.
-    With ``has_slots``, the raters are columns that changing people filled.
+    With ``has_slots``, the raters are columns that changing people filled or, where the ratings
+    ``are_counted``, people of whom nothing is known.
     """
 
     roles: dict[str, Role] = field(default_factory=dict)
     participant: str | None = None
     occasions: tuple[str, ...] = ()
     has_slots: bool = False
+    are_counted: bool = False
 
     def without_key(self) -> "Design":
         """A key is no rater of the study, so results do not name it."""

@@ -7,7 +7,6 @@ from pathlib import Path
 
 from irrflow import storage
 from irrflow.cycle import decisions, final_data, outcomes, records, sheet_files
-from irrflow.cycle.codebook import coder_called
 from irrflow.cycle.coding_sheets import how_to_return
 from irrflow.cycle.decisions import Facts
 from irrflow.cycle.outcomes import Outcomes
@@ -23,6 +22,7 @@ from irrflow.pipeline.wide_data import Described, wide_columns
 from irrflow.readers.formats.labels import fold, label_key
 from irrflow.readers.ratings.id_spellings import IdSpellings
 from irrflow.readers.read import Intake
+from irrflow.readers.roles.rater_names import current_name
 from irrflow.settings.config import Config
 from irrflow.settings.options import by_door, config_key, option
 
@@ -134,7 +134,7 @@ class _Settling:
         found = defaultdict[str, set[str]](set)
         spelled = IdSpellings(self.variables[0].sampled[0], loose=self.config.loose_ids)
         for one in (one for draw in self.draws for one in draw.drawn):
-            keys = (label_key(coder_called(name, self.config)) for name in one.coders)
+            keys = (label_key(current_name(name, self.config)) for name in one.coders)
             found[spelled(one.item)].update(keys)
         return found
 

@@ -9,7 +9,7 @@ from irrflow.readers.arrange import Arranged, arranged
 from irrflow.readers.formats.labels import fold, wildcard
 from irrflow.readers.formats.table import Table
 from irrflow.readers.roles import reshape, vocabulary
-from irrflow.readers.roles.columns import has_role, named, profile, question
+from irrflow.readers.roles.columns import named, profile, question
 from irrflow.readers.roles.dependence import Suspect, suspects
 from irrflow.readers.roles.evidence import (
     FEWEST_ROWS,
@@ -21,6 +21,7 @@ from irrflow.readers.roles.layout import Layout
 from irrflow.readers.roles.leftovers import panels
 from irrflow.readers.roles.pairing import contradicting_column
 from irrflow.readers.roles.profile import ROWS_COMPARED
+from irrflow.readers.roles.rater_names import has_role
 from irrflow.readers.roles.raters import are_stated
 from irrflow.readers.roles.sheets import is_left_out
 from irrflow.settings.options import option
@@ -38,7 +39,7 @@ def tested(tables: list[Table], options: ReadOptions) -> Arranged:
         if _is_stated(suspect.raters[0], options) or not suspect.choices:
             strength: Strength = "clear" if suspect.choices else "suggestive"
             findings.append(Finding("reading", strength, suspect.cause, raters=suspect.raters))
-        elif suspect.is_settled:
+        elif suspect.is_settled and suspect.raters[0] not in options.ignore:
             return tested(tables, options.updated(ignore=[*options.ignore, *suspect.raters]))
         else:
             own = (

@@ -9,7 +9,8 @@ from irrflow.model.errors import Choice, InputError, listed
 from irrflow.notation.numbers import counted
 from irrflow.readers.arrange import Arranged, arranged
 from irrflow.readers.formats.table import Table
-from irrflow.readers.roles.columns import CHOOSE, has_role
+from irrflow.readers.roles.columns import CHOOSE
+from irrflow.readers.roles.rater_names import has_role
 from irrflow.settings.options import answered, option
 from irrflow.settings.reading import ReadOptions
 from irrflow.settings.segments import SegmentOptions

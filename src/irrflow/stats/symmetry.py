@@ -1,16 +1,19 @@
 """Whether two raters use the categories at the same rates."""
 
+from math import comb
+
 import numpy as np
 import scipy
 
 from irrflow.model.estimate import Estimate
-from irrflow.model.ratings import Floats
+from irrflow.model.ratings import Bools, Floats
 from irrflow.stats.arrays import renumbered
 from irrflow.stats.tally import Crosstab
 
 NO_DISAGREEMENT = "the two raters never disagreed"
 # With more, the cells are too thin for a chi-square, and the time grows with the cube.
 MOST_DISPUTED = 100
+MOST_COUNTED = 200
 TOO_MANY = f"the two raters disagreed over more than {MOST_DISPUTED} categories"
 
 
@@ -58,3 +61,11 @@ def byrt_indices(table: Floats) -> tuple[Estimate, Estimate]:
         Estimate("prevalence_index", float(abs(table[0, 0] - table[1, 1])) / n, n_items=n),
         Estimate("bias_index", float(abs(table[0, 1] - table[1, 0])) / n, n_items=n),
     )
+
+
+def chance_of_as_many(own: Bools, others: Bools) -> float:
+    """Test whether ``own`` is more often true, by Fisher's exact test on the first few of each."""
+    own, others = own[:MOST_COUNTED], others[:MOST_COUNTED]
+    n_own, n_others, n_true = len(own), len(others), int(own.sum() + others.sum())
+    ways = (comb(n_own, k) * comb(n_others, n_true - k) for k in range(own.sum(), n_true + 1))
+    return sum(ways) / comb(n_own + n_others, n_true)

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from irrflow.model.errors import InputError, Problem, closest, listed, quoted
 from irrflow.model.ratings import Bools, Ints
 from irrflow.readers.formats import limits
-from irrflow.readers.formats.labels import fold, natural_key, wildcard
+from irrflow.readers.formats.labels import MISSING, fold, label_key, natural_key, wildcard
 from irrflow.settings.options import option
 
 # Two batches stay under the garbage collector's threshold of 700 objects. Above it, each full
@@ -201,7 +201,8 @@ class Table:
     ``left_out`` counts the rows already removed, by reason. ``preset`` holds the reading
     options that a recognised tool implies; the user's own options go before them.
     ``above`` are the filled rows above the header, and ``wordings`` is a row of question
-    texts under it.
+    texts under it. ``missing`` are the codes that the user calls missing: for all variables
+    under "", and for single ones under their folded names.
     """
 
     origin: Origin
@@ -215,6 +216,7 @@ class Table:
     preset: dict[str, Any] = field(default_factory=dict)
     above: list[list[str]] = field(default_factory=list)
     wordings: list[str] = field(default_factory=list)
+    missing: dict[str, list[str]] = field(default_factory=dict)
 
     @classmethod
     def of(
@@ -250,6 +252,15 @@ class Table:
 
     def row(self, index: int) -> list[str]:
         return [column.texts[column.codes[index]].strip() for column in self.columns]
+
+    def gaps(self, column: Column, variable: str | None = None) -> frozenset[str]:
+        """Return the keys of the texts that are no rating, and so no evidence of a role.
+
+        Until a column's ``variable`` is known, the missing codes of any may be its own.
+        """
+        names = self.missing if variable is None else ("", fold(variable))
+        stated = (code for name in names for code in self.missing.get(name, ()))
+        return MISSING.union(map(label_key, (*stated, *column.missing)))
 
     def cells_filled(self, positions: Iterable[int] | None = None) -> Ints:
         """Count each row's non-empty cells, in all columns or in some."""

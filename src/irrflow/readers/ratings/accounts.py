@@ -8,7 +8,6 @@ import numpy as np
 
 from irrflow.model.ratings import Bools
 from irrflow.model.results import SourceAccount
-from irrflow.readers.formats.labels import wildcard
 from irrflow.readers.formats.table import Table
 from irrflow.readers.ratings.cleaning import as_notes
 from irrflow.readers.ratings.entries import Entries
@@ -16,6 +15,7 @@ from irrflow.readers.roles.columns import profile, why_not_ratings
 from irrflow.readers.roles.detect import ROWS_EXAMINED
 from irrflow.readers.roles.layout import LEFT_OUT, Layout, is_ignored
 from irrflow.readers.roles.leftovers import panels
+from irrflow.readers.roles.rater_names import is_among
 from irrflow.readers.roles.sheets import is_left_out
 from irrflow.settings.reading import AND, ReadOptions
 from irrflow.stats.arrays import distinct
@@ -63,8 +63,7 @@ def account_for(
 
 def _alone(entries: Entries, options: ReadOptions) -> Bools:
     """A model's answers on the rest of the corpus are used, for the corrected shares."""
-    tests = list(map(wildcard, options.models))
-    is_model = np.array([any(fits(name) for fits in tests) for name in entries.raters], bool)
+    is_model = np.array([is_among(name, options.models, options) for name in entries.raters], bool)
     is_single: Bools = (np.bincount(entries.item) == 1)[entries.item]
     return is_single & ~is_model[entries.rater]
 

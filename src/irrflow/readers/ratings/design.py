@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from irrflow.model.design import Design, Role
 from irrflow.model.errors import Problem, Problems, closest, listed, quoted
-from irrflow.readers.formats.labels import label_key, wildcard
+from irrflow.readers.roles.rater_names import is_among
 from irrflow.settings.options import option
 from irrflow.settings.reading import ReadOptions
 
@@ -25,10 +25,8 @@ def design_of(
     problems = Problems()
     # Trainees' files and a key need not hold the study's reference or models.
     is_certifying = any(one.role == "key" for one in file_sets)
-    renamed = {label_key(old): new for old, new in options.rater_names.items()}
     for key, pattern, role in named:
-        tests = [wildcard(one) for one in (pattern, renamed.get(label_key(pattern), pattern))]
-        found = [name for name in raters if any(fits(name) for fits in tests)]
+        found = [name for name in raters if is_among(name, [pattern], options)]
         if not found and not is_certifying:
             near = closest(pattern, raters)
             cause = (
@@ -42,4 +40,5 @@ def design_of(
         roles |= dict.fromkeys(found, role)
     problems.raise_any()
     roles |= {one.rater: one.role for one in file_sets if one.rater and one.role != "coder"}
-    return Design(roles, options.cluster, occasions, options.slots or bool(options.count_columns))
+    are_counted = bool(options.count_columns)
+    return Design(roles, options.cluster, occasions, options.slots or are_counted, are_counted)

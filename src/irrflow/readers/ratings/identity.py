@@ -9,12 +9,13 @@ import numpy as np
 
 from irrflow.model.errors import Choice, InputError, Problem, quoted
 from irrflow.model.ratings import Ints
-from irrflow.readers.formats.labels import fold, label_key, lookalikes, loose_key, tidy, wildcard
+from irrflow.readers.formats.labels import fold, label_key, lookalikes, loose_key, tidy
 from irrflow.readers.formats.table import Column, Table
 from irrflow.readers.ratings.entries import Entries
 from irrflow.readers.ratings.spellings import Spellings
 from irrflow.readers.roles import vocabulary
 from irrflow.readers.roles.layout import Layout
+from irrflow.readers.roles.rater_names import has_role
 from irrflow.settings.options import option
 from irrflow.settings.reading import ReadOptions
 
@@ -37,7 +38,6 @@ class Roster:
         keys = map(label_key, options.raters and [*options.raters, *options.keep_raters])
         self._wanted = {label_key(self._renamed.get(key, key)) for key in keys}
         self.seen: set[str] = set()
-        self._in_roles = list(map(wildcard, filter(None, [*options.models, options.reference])))
         self.spellings = Spellings()
 
     def _name(self, text: str) -> str:
@@ -45,13 +45,14 @@ class Roster:
         return self._renamed.get(key, tidy(text))
 
     def why_unwanted(self, text: str) -> str:
-        if any(fits(self._name(text)) or fits(text) for fits in self._in_roles):
+        name = self._name(text)
+        if has_role(text, self.options):
             return ""
         if not self._wanted:
             is_kept = self._are_tested or fold(text) in map(fold, self.options.keep_raters)
             is_verdict = not is_kept and vocabulary.is_verdict_on_raters(text)
             return "a consensus or key, not a rater" if is_verdict else ""
-        is_wanted = label_key(self._name(text)) in self._wanted
+        is_wanted = label_key(name) in self._wanted
         return "" if is_wanted or not text.strip() else "another rater"
 
     def wanted_rows(self, table: Table, position: int | None) -> Table:

@@ -15,7 +15,7 @@ from irrflow.readers.ratings import scales
 from irrflow.readers.ratings.cleaning import Cleaned
 from irrflow.readers.ratings.complaints import all_quoted, finding, level_choice
 from irrflow.readers.ratings.set_apart import set_apart
-from irrflow.settings.options import option
+from irrflow.settings.options import by_door, option
 
 MOST_PERMUTED = 7
 FEWEST_STEPS_HINTED = 4
@@ -78,8 +78,9 @@ def question(cleaned: Cleaned, labels: Sequence[str], places: Floats) -> InputEr
     name = cleaned.entries.name
     choices = list(_orders(cleaned, "categories", labels, places))
     own = {"categories": list(labels), "unordered": True}
+    how = by_door("lowest first, and without 'unordered'", "lowest first")
     choices += [
-        Choice("put them in order", own, name, "lowest first; as listed they are in none", True),
+        Choice("put them in order", own, name, f"{how}; as listed they are in none", True),
         _unordered(name, len(labels)),
     ]
     cause = f"{quoted(name)} is ordinal, but nothing gives the order of {all_quoted(labels, 12)}."

@@ -7,18 +7,17 @@ needed for a number that is shaped like a code, and more for one that could be a
 import re
 from dataclasses import dataclass
 from functools import cached_property
-from math import comb
 
 import numpy as np
 
 from irrflow.model.estimate import Level
-from irrflow.model.ratings import Bools, Floats, Ints
+from irrflow.model.ratings import Floats, Ints
 from irrflow.notation.numbers import plain
+from irrflow.stats.symmetry import chance_of_as_many
 
 MOST_CODES = 4
 MOST_STEPS = 11
 FEWEST_STEPS_TO_TELL = 5
-MOST_MISSES = 200
 TAIL = 12
 # How often a scale's own tail may leave such a gap, for each shape of number.
 CHANCE_FOR_A_CODE, CHANCE_FOR_A_STEP, CHANCE_FOR_A_SCORE = 0.08, 0.01, 0.001
@@ -48,6 +47,13 @@ class _End:
     def gap(self) -> float:
         """The width of the steps that no one used."""
         return float(self.far[0] - self.body[-1]) - self.step
+
+    @property
+    def adjoins(self) -> bool:
+        """Among scores that are mostly whole, a few half points open no gap between 7 and 8."""
+        if self.gap < self.step * 0.99:
+            return True
+        return bool(self.gap + self.step < 1.01 and (self.score % 1 == 0).mean() > 0.5)
 
     @cached_property
     def is_short_scale(self) -> bool:
@@ -104,7 +110,7 @@ def _is_doubled(value: float) -> bool:
 
 
 def _is_apart(end: _End, level: Level | None) -> bool:
-    if end.gap < end.step * 0.99:
+    if end.adjoins:
         return False
     if level == "nominal":
         return end.is_shaped_like_codes and end.is_short_scale and end.gap >= 2 * end.step
@@ -150,17 +156,9 @@ def without_neighbour(first: Floats, second: Floats) -> list[float]:
         is_at_end = (first == end) | (second == end)
         own, others = (distance[which & (distance > 0)] > 1 for which in (is_at_end, ~is_at_end))
         is_unlike = len(own) and own.mean() >= 0.5 and len(others) and others.mean() <= 0.2
-        if is_unlike and _chance_of_as_many(own, others) < CHANCE_FOR_A_STEP / 2:
+        if is_unlike and chance_of_as_many(own, others) < CHANCE_FOR_A_STEP / 2:
             found.append(float(end))
     return found
-
-
-def _chance_of_as_many(own: Bools, others: Bools) -> float:
-    """Fisher's exact test, one-sided, on the first few of each."""
-    own, others = own[:MOST_MISSES], others[:MOST_MISSES]
-    n_own, n_others, n_true = len(own), len(others), int(own.sum() + others.sum())
-    ways = (comb(n_own, k) * comb(n_others, n_true - k) for k in range(own.sum(), n_true + 1))
-    return sum(ways) / comb(n_own + n_others, n_true)
 
 
 def set_apart(points: Floats, score: Floats, item: Ints, level: Level | None) -> list[float]:

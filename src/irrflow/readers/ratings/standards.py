@@ -7,10 +7,11 @@ from dataclasses import replace
 import numpy as np
 
 from irrflow.model.errors import listed, quoted
-from irrflow.readers.formats.labels import fold, label_key, wildcard
+from irrflow.readers.formats.labels import fold, label_key
 from irrflow.readers.formats.table import Table
 from irrflow.readers.ratings.entries import Entries
 from irrflow.readers.roles.layout import Layout, Slot
+from irrflow.readers.roles.rater_names import has_role, is_among
 from irrflow.settings.reading import ReadOptions
 from irrflow.stats.arrays import row_keys
 
@@ -20,15 +21,18 @@ _BETWEEN = "[ _.:-]+"
 def with_standards(layout: Layout, options: ReadOptions) -> Layout:
     """Add a slot for each such column that the layout has left unread."""
     table, slots = layout.table, layout.slots
-    names = list(filter(None, [*options.models, options.reference]))
-    if not names or not slots or len({slot.item for slot in slots}) > 1:
+    if (
+        not (options.models or options.reference)
+        or not slots
+        or len({slot.item for slot in slots}) > 1
+    ):
         return layout
     free = [at for at in range(len(table.header)) if at not in layout.used_columns()]
     variables = list(dict.fromkeys(slot.variable for slot in slots))
-    tests, added = list(map(wildcard, names)), []
+    added = []
     for column in free:
         for rater, variable in _splits(table.name(column), variables):
-            if any(fits(rater) for fits in tests):
+            if has_role(rater, options):
                 own = variable or _variable_of(layout, column, variables)
                 added.append(Slot(column, own, rater, slots[0].item))
                 break
@@ -67,11 +71,9 @@ def _variable_of(layout: Layout, column: int, variables: list[str | None]) -> st
 
 def is_reference_column(table: Table, slot: Slot, options: ReadOptions) -> bool:
     """Such a column gives one value for an item, however many rows the item has."""
-    if not (options.reference and slot.rater):
+    if not (slot.rater and is_among(slot.rater, [options.reference], options)):
         return False
-    return wildcard(options.reference)(slot.rater) and fold(slot.rater) in fold(
-        table.name(slot.column)
-    )
+    return fold(slot.rater) in fold(table.name(slot.column))
 
 
 def once_per_item(entries: Entries, raters: Collection[int]) -> Entries:

@@ -8,10 +8,11 @@ import numpy as np
 
 from irrflow.model.errors import Choice, InputError, Problem, listed, quoted
 from irrflow.model.ratings import Ints
-from irrflow.readers.formats.labels import fold, wildcard
+from irrflow.readers.formats.labels import fold
 from irrflow.readers.formats.table import Column, Table
 from irrflow.readers.roles import vocabulary
 from irrflow.readers.roles.profile import Profile
+from irrflow.readers.roles.rater_names import has_role
 from irrflow.settings.reading import AND, ReadOptions
 
 CHOOSE = "Say which is right:"
@@ -21,7 +22,12 @@ LONGEST_NAME = 60
 
 
 def profile(table: Table, position: int) -> Profile:
-    return Profile(table.header[position], table.columns[position])
+    column = table.columns[position]
+    return Profile(table.header[position], column, table.gaps(column))
+
+
+def profile_of(table: Table, name: str, rows: Ints | slice = slice(None)) -> Profile:
+    return Profile(name, table[name].take(rows), table.gaps(table[name]))
 
 
 def taken(table: Table, options: ReadOptions) -> set[int]:
@@ -47,10 +53,6 @@ def taken(table: Table, options: ReadOptions) -> set[int]:
 def role_columns(table: Table, options: ReadOptions) -> list[int]:
     """Return the columns that the user named as the reference or as models."""
     return [p for p, name in enumerate(table.header) if has_role(name, options)]
-
-
-def has_role(name: str, options: ReadOptions) -> bool:
-    return any(wildcard(one)(name) for one in (*options.models, options.reference) if one)
 
 
 def why_not_ratings(found: Profile) -> str | None:

@@ -11,8 +11,8 @@ import numpy as np
 from irrflow.model.errors import Choice, listed, quoted
 from irrflow.model.ratings import Bools, Floats, Ints
 from irrflow.readers.formats import numerals
-from irrflow.readers.formats.labels import MISSING, fold, label_key
-from irrflow.readers.formats.table import Column
+from irrflow.readers.formats.labels import fold, label_key
+from irrflow.readers.formats.table import Column, Table
 from irrflow.readers.roles import vocabulary
 from irrflow.readers.roles.evidence import last_place
 from irrflow.readers.roles.layout import Layout
@@ -34,6 +34,8 @@ Dissent = Callable[[Floats], Bools]
 class Rated(Protocol):
     """One variable's cells, with the item, rater and occasion of each."""
 
+    @property
+    def name(self) -> str: ...
     @property
     def item(self) -> Ints: ...
     @property
@@ -74,7 +76,8 @@ def suspects(
     ]
     if len(tested) < 2:
         return
-    names, ratings = [raters[number] for number in tested], _side_by_side(variables, tested)
+    names = [raters[number] for number in tested]
+    ratings = _side_by_side(variables, tested, layouts[0].table)
     yield from _hidden(names, layouts)
     yield from _named_as_verdicts(names, ratings, in_rows=layouts[0].rater is not None)
     yield from _runs(names)
@@ -85,7 +88,7 @@ def suspects(
     yield from _followers([names[at] for at in rest], ratings[:, rest], layouts)
 
 
-def _side_by_side(variables: Sequence[Rated], raters: list[int]) -> Floats:
+def _side_by_side(variables: Sequence[Rated], raters: list[int], table: Table) -> Floats:
     """Return readings × raters. A word gets a number that no mean of others can equal."""
     parts = [np.zeros((0, len(raters)))]
     for one in variables[:50]:
@@ -93,9 +96,9 @@ def _side_by_side(variables: Sequence[Rated], raters: list[int]) -> Floats:
         cells = np.flatnonzero(np.isin(one.item, shared) & np.isin(one.rater, raters))
         keys = [one.item[cells]] + ([] if one.occasion is None else [one.occasion[cells]])
         rows, labels = row_keys(keys), Column.of(one.cells.take(cells).cells()).mapped(label_key)
-        numbers = numerals.parse(labels.texts)[0]
+        numbers, gaps = numerals.parse(labels.texts)[0], table.gaps(one.cells, one.name)
         values = [
-            np.nan if text in MISSING or not text else _word(at) if number is None else number
+            np.nan if text in gaps or not text else _word(at) if number is None else number
             for at, (text, number) in enumerate(zip(labels.texts, numbers, strict=True))
         ]
         part = np.full((rows.max(initial=-1) + 1, len(raters)), np.nan)

@@ -117,6 +117,10 @@ def formula_of(column: Profile, raters: Sequence[Profile]) -> str | None:
         return None
     values = column.scores[rows]
     scores = np.column_stack([one.scores[rows] for one in raters])
+    is_scored = np.isfinite(values + scores.sum(axis=1))
+    if is_scored.sum() < 2:
+        return None
+    values, scores = values[is_scored], scores[is_scored]
     formulas = {
         SUM: scores.sum(axis=1),
         MEAN: scores.mean(axis=1),

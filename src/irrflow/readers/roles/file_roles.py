@@ -12,11 +12,10 @@ from irrflow.model.ratings import Ints
 from irrflow.readers.formats.labels import fold
 from irrflow.readers.formats.table import Column, Table
 from irrflow.readers.roles import vocabulary
-from irrflow.readers.roles.columns import candidates, common, question, stacked
+from irrflow.readers.roles.columns import candidates, common, profile_of, question, stacked
 from irrflow.readers.roles.evidence import likeness, likeness_among
 from irrflow.readers.roles.items import TOLERABLE_REPEATS, with_item
 from irrflow.readers.roles.layout import BY_POSITION, unit
-from irrflow.readers.roles.profile import Profile
 from irrflow.settings.reading import ReadOptions
 from irrflow.stats.arrays import row_keys
 
@@ -52,10 +51,9 @@ def _columns_like_raters(tables: list[Table], as_raters: ReadOptions) -> list[st
     ours, theirs = _matched_rows(first, second, as_raters)
     within = likeness_among(list(found.values())[:6])
     across = likeness(
-        (Profile(name, first[name].take(ours)), Profile(name, second[name].take(theirs)))
-        for name in names[:6]
+        (profile_of(first, name, ours), profile_of(second, name, theirs)) for name in names[:6]
     )
-    is_alike = any(Profile(n, first[n]).same_scale(Profile(n, second[n])) for n in names[:6])
+    is_alike = any(profile_of(first, n).same_scale(profile_of(second, n)) for n in names[:6])
     if is_alike and within.value < max(across.value, 0) + (0.2 if within.is_beyond_chance else 0.4):
         return []
     return names

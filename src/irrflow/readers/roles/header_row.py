@@ -40,7 +40,9 @@ def find_table(
     """
     height = len(grid.lengths)
     table = Table(grid.origin, [""] * len(grid.columns), grid.columns, np.arange(1, height + 1))
-    table = table.without(table.cells_filled() == 0, "empty")
+    names = ("", *options.variables, *options.for_variable)
+    missing = {fold(name): options.coding(name).missing for name in names}
+    table = replace(table, missing=missing).without(table.cells_filled() == 0, "empty")
     if not len(table):
         return table
     if is_header:

@@ -10,9 +10,10 @@ from dataclasses import dataclass, field, replace
 
 from irrflow.model.errors import Problem, Problems, closest, listed, quoted
 from irrflow.model.ratings import Bools
-from irrflow.readers.formats.labels import fold, label_key, wildcard
+from irrflow.readers.formats.labels import fold, wildcard
 from irrflow.readers.formats.table import Column, Origin, Table
 from irrflow.readers.roles.patterns import split_headers, split_name
+from irrflow.readers.roles.rater_names import current_name
 from irrflow.settings.options import option, typed
 from irrflow.settings.reading import ReadOptions
 
@@ -159,8 +160,8 @@ def _is_left_out(slot: Slot, table: Table, options: ReadOptions) -> bool:
 def is_ignored(name: str | None, options: ReadOptions) -> bool:
     if not (name and options.ignore):
         return False
-    renamed = (new for old, new in options.rater_names.items() if label_key(old) == label_key(name))
-    return any(wildcard(pattern)(one) for one in (name, *renamed) for pattern in options.ignore)
+    names = {name, current_name(name, options)}
+    return any(wildcard(pattern)(one) for one in names for pattern in options.ignore)
 
 
 def _slots(table: Table, options: ReadOptions, named: dict[str, str]) -> Iterator[Slot]:

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 
 from irrflow.model.errors import InputError, Problem, quoted
 from irrflow.readers.formats.labels import fold
 from irrflow.readers.formats.table import Table
+from irrflow.readers.roles.columns import profile
 from irrflow.readers.roles.evidence import is_on_scale
 from irrflow.readers.roles.profile import Profile
 from irrflow.readers.roles.vocabulary import (
@@ -49,7 +51,7 @@ def split_headers(
     if "{variable}" in pattern or "{rater}" not in pattern:
         return dict(sorted(found.items()))
     # Such a pattern fits clip_id too, and misses a rater who rated only once.
-    columns = {p: Profile(name, table.columns[p]) for p, name in free.items()}
+    columns = {p: replace(profile(table, p), name=name) for p, name in free.items()}
     found = {p: own for p, own in found.items() if not _is_about_the_item(columns[p])}
     rated = [columns[position] for position in found]
     once = {

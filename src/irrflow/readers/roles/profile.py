@@ -39,11 +39,13 @@ def _or_seconds(text: str, number: float | None) -> float | None:
 class Profile:
     name: str
     column: Column
+    gaps: frozenset[str] = MISSING
 
     @cached_property
     def _texts(self) -> list[str]:
         texts = islice(self.column.counts, ROWS_COMPARED)
-        return [text for text in texts if text.casefold() not in MISSING]
+        key = str.casefold if self.gaps == MISSING else label_key  # which is slower
+        return [text for text in texts if key(text) not in self.gaps]
 
     @cached_property
     def labels(self) -> set[str]:

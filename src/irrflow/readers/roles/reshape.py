@@ -16,7 +16,6 @@ from irrflow.readers.roles.columns import (
     candidates,
     compact,
     free_columns,
-    has_role,
     named,
     profile,
 )
@@ -28,6 +27,7 @@ from irrflow.readers.roles.evidence import (
 )
 from irrflow.readers.roles.layout import COUNTED
 from irrflow.readers.roles.profile import ROWS_COMPARED, Profile
+from irrflow.readers.roles.rater_names import has_role
 from irrflow.settings.reading import AND, ReadOptions
 from irrflow.stats.arrays import row_keys
 

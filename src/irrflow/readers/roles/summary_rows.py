@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from irrflow.model.ratings import Floats, Ints
+from irrflow.model.ratings import Bools, Floats, Ints
 from irrflow.readers.formats import numerals
 from irrflow.readers.formats.labels import label_key
 from irrflow.readers.formats.table import Table
@@ -63,6 +63,7 @@ def _is_figure(text: str) -> bool:
 class _Rows:
     table: Table
     _scores: dict[int, Floats] = field(default_factory=dict)
+    _gaps: dict[int, Bools] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self.labels = next(column for column in self.table.columns if column.filled.any())
@@ -151,8 +152,8 @@ class _Rows:
         for at, position in enumerate(figures):
             if at > 1 and not chances:
                 return False
-            scores = self._scores_of(position)
-            own, known = scores[index], scores[others][~np.isnan(scores[others])]
+            scores, rated = self._scores_of(position), self._rated(position, others)
+            own, known = scores[index], scores[rated][~np.isnan(scores[rated])]
             places = len(re.split(r"[.,]", row[position] + ".")[1])
             tolerance = 0.5 * 10.0**-places + 1e-9
             n_near = int((abs(known - own) <= tolerance).sum())
@@ -163,18 +164,35 @@ class _Rows:
                 chance /= 100
             elif not places and bar == COINCIDENCE:
                 chance = 1
-            n_filled = int(self.table.columns[position].filled[others].sum())
-            statistics = _statistics(known, n_filled)
-            if bar == COINCIDENCE_IF_APART and n_near < 3:  # else any item may match these
-                statistics |= _order_statistics(known)
-            for name, result in statistics.items():
+            # Any item may match an order statistic that is a common score.
+            in_order = bar == COINCIDENCE_IF_APART and n_near < 3
+            matched = {
+                name
+                for rows in (rated, others)  # whoever summed up may have counted missing codes
+                for name, result in self._statistics_of(position, rows, in_order).items()
+                if abs(result - own) <= tolerance
                 # A mean of 3 may as well be a rating of 3, and then the other raters' are too.
-                is_telling = places or name not in _MOMENTS or (result == own and not n_near)
-                if abs(result - own) <= tolerance and is_telling:
-                    chances.setdefault(name, []).append(chance)
+                if places or name not in _MOMENTS or (result == own and not n_near)
+            }
+            for name in matched:
+                chances.setdefault(name, []).append(chance)
         # A running number may go on into the summary's row.
         needed = len(figures) - (len(figures) > 2 and self.table.columns[figures[0]] is self.labels)
         return any(len(own) >= needed and np.prod(own) < bar for own in chances.values())
+
+    def _rated(self, position: int, rows: Ints) -> Ints:
+        """Return those of the rows that hold no missing code."""
+        if position not in self._gaps:
+            column = self.table.columns[position]
+            gaps = self.table.gaps(column)
+            self._gaps[position] = column.test(lambda text: label_key(text) in gaps)
+        return rows[~self._gaps[position][rows]]
+
+    def _statistics_of(self, position: int, rows: Ints, in_order: bool) -> dict[str, float]:
+        scores = self._scores_of(position)[rows]
+        known, n_filled = scores[~np.isnan(scores)], self.table.columns[position].filled[rows].sum()
+        counts = {"count": float(n_filled), "rows": float(len(rows))}
+        return counts | _moments(known) | (_order_statistics(known) if in_order else {})
 
     def _scores_of(self, position: int) -> Floats:
         if position not in self._scores:
@@ -184,11 +202,10 @@ class _Rows:
         return self._scores[position]
 
 
-def _statistics(values: Floats, n_filled: int) -> dict[str, float]:
+def _moments(values: Floats) -> dict[str, float]:
     if len(values) < FEWEST_SUMMED:
-        return {"count": n_filled}
+        return {}
     return {
-        "count": n_filled,
         "sum": values.sum(),
         "mean": values.mean(),
         "SD": values.std(ddof=1),

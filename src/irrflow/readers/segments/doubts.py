@@ -11,8 +11,9 @@ from irrflow.model.errors import Choice, InputError, Problem, listed, quoted
 from irrflow.model.estimate import Finding
 from irrflow.model.ratings import Floats, Ratings
 from irrflow.model.segments import Segment, Segments
-from irrflow.readers.formats.labels import label_key, lookalikes, wildcard
+from irrflow.readers.formats.labels import label_key, lookalikes
 from irrflow.readers.roles.dependence import chance_of_following, opposes_all
+from irrflow.readers.roles.rater_names import is_among
 from irrflow.readers.segments.documents import stated_blank
 from irrflow.settings.options import option
 from irrflow.settings.reading import ReadOptions
@@ -90,9 +91,9 @@ def check_independence(variables: Sequence[Ratings], options: ReadOptions) -> No
         return
     # Where two coders' boundaries and codes both differ, what they settle on may match neither.
     chances = chance_of_following(np.vstack(list(map(_side_by_side, variables))), [opposes_all])
-    vouched = [*options.keep_raters, *options.raters, *options.models, options.reference or ""]
+    vouched = [*options.keep_raters, *options.raters, *options.models, options.reference]
     suspects = list(compress(raters, len(raters) * chances < BY_CHANCE))
-    if not suspects or any(wildcard(one)(name) for name in suspects for one in vouched):
+    if not suspects or any(is_among(name, vouched, options) for name in suspects):
         return
     choices = [
         Choice(

@@ -1,0 +1,21 @@
+"""Matching a rater to the names in a setting, which may be those before or after renaming."""
+
+from collections.abc import Iterable
+
+from irrflow.readers.formats.labels import label_key, wildcard
+from irrflow.settings.design import DesignOptions
+
+
+def current_name(name: str, options: DesignOptions) -> str:
+    names = options.rater_names.items()
+    return next((new for old, new in names if label_key(old) == label_key(name)), name)
+
+
+def is_among(name: str, patterns: Iterable[str | None], options: DesignOptions) -> bool:
+    tests = (wildcard(one) for own in patterns if own for one in {own, current_name(own, options)})
+    return any(fits(name) or fits(current_name(name, options)) for fits in tests)
+
+
+def has_role(name: str, options: DesignOptions) -> bool:
+    """Test for the reference or a model."""
+    return is_among(name, (*options.models, options.reference), options)
