@@ -175,6 +175,27 @@ def test_one_who_rates_only_the_disputed_items_is_not_in_the_estimate(tmp_path):
     assert len(lab.intake().settled()[0].independent().value) == 120
 
 
+@pytest.mark.parametrize("more", [("yes", "yes", "yes"), ("", "yes", "yes"), ("", "", "yes")])
+@pytest.mark.parametrize("n_more", [1, 6])
+def test_adjudications_stay_out_whatever_else_the_adjudicator_rated(tmp_path, more, n_more):
+    rows = [("yes", "no", "no"), ("yes", "yes", ""), ("no", "no", "")] * 15 + [more] * n_more
+    lab = rated(tmp_path, YES_NO, *rows, consensus={"adjudicator": "Cy"})
+
+    lab.settle()
+
+    final = lab.final("v")
+    assert (final["1"], final["46"][0]) == (("no", "adjudicator"), "yes")
+    n_as_coders = min(sum(map(bool, more)), 2)  # the third to rate an item was called in
+    assert len(lab.intake().settled()[0].independent().value) == 90 + n_more * n_as_coders
+
+
+def test_an_adjudicator_who_rated_a_fair_share_of_the_items_is_a_coder(tmp_path):
+    rows = [("yes", "no", "no"), ("yes", "yes", "yes"), ("no", "yes", ""), ("no", "no", "")] * 15
+    lab = rated(tmp_path, YES_NO, *rows, consensus={"adjudicator": "Cy"})
+
+    assert len(lab.intake().settled()[0].independent().value) == 150
+
+
 @pytest.mark.parametrize("key", ["only_if", "where"])
 def test_a_follow_up_goes_by_the_settled_gate(tmp_path, key):
     gate = {"level": "nominal", "categories": ["no", "yes", "unclear"]}

@@ -96,6 +96,8 @@ class Settler:
         self.primary = self._primary(config.consensus.primary) if "primary" in self.rules else None
         self.is_primary_named = bool(config.consensus.primary)
         self.adjudicated = self._ratings_by(config.consensus.adjudicator or "")
+        for name in ratings.raters_in("adjudicator"):  # apart from the same person's coding
+            self.adjudicated |= self._ratings_by(name)
         is_a_scale = ratings.level != "nominal"
         self.scores = numerals.parse(ratings.categories)[0] if is_a_scale else None
 

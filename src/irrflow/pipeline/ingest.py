@@ -13,6 +13,7 @@ from irrflow.model.errors import InputError, Problem, listed
 from irrflow.model.estimate import Finding, Note
 from irrflow.model.ratings import Bools, Ratings
 from irrflow.notation.numbers import agreeing, counted
+from irrflow.pipeline.adjudicator import called_in
 from irrflow.pipeline.side_files import side_files
 from irrflow.pipeline.waiting import is_double_coded
 from irrflow.readers.formats.labels import fold, label_key, natural_key
@@ -21,8 +22,6 @@ from irrflow.readers.ratings.periods import in_time_order
 from irrflow.readers.read import Intake, read
 from irrflow.settings.config import Config
 from irrflow.settings.options import switched_on
-
-MOSTLY_DISPUTED = 0.9
 
 
 def ingest(
@@ -40,15 +39,12 @@ def ingest(
     intake = read(side.exports, side.options, *side.sets, *more, lists=side.lists, listed_ids=ids)
     variables = [own[0] for own in intake.readings.values()]
     training = _training(variables, config, attempts, [one.sha256 for one in intake.sources])
-    adjudicator, drift = _adjudicator(variables, config.consensus.adjudicator), config.drift
+    adjudicator, drift = called_in(variables, config.consensus.adjudicator), config.drift
 
     def analysed(ratings: Ratings) -> Ratings:
         ratings = _without_training(ratings, training)
         if adjudicator:
-            design = replace(
-                ratings.design, roles={**ratings.design.roles, adjudicator: "adjudicator"}
-            )
-            ratings = replace(ratings, design=design)
+            ratings = adjudicator.set_apart(ratings)
         if not drift.by:
             return ratings
         if config.group_by in (None, drift.by):  # then the ordered periods are the groups
@@ -105,31 +101,6 @@ def _without_training(ratings: Ratings, training: Training) -> Ratings:
     if not training.left_out or not (drop := _among(ratings, training.left_out)).any():
         return ratings
     return replace(ratings.take(~drop), notes=(*ratings.notes, Note(TRAINING, int(drop.sum()))))
-
-
-def _adjudicator(variables: Sequence[Ratings], name: str | None) -> str | None:
-    """One who was called in on the disputed items did not rate independently of the others.
-
-    A coder who rates like any other, and also has the last word, stays in the estimate.
-    """
-    coders = variables[0].raters_in("coder")
-    rater = next((one for one in coders if label_key(one) == label_key(name or "")), None)
-    if rater is None:
-        return None
-    rated, disputed, doubled = set[str](), set[str](), set[str]()
-    for ratings in (one.independent() for one in variables):
-        is_own = ratings.rater == ratings.raters.index(rater)
-        others = ratings.take(~is_own)
-        one_value = np.zeros(len(ratings.items))
-        one_value[others.item] = others.value
-        for found, items in (
-            (rated, ratings.item[is_own]),
-            (disputed, others.item[others.value != one_value[others.item]]),
-            (doubled, np.flatnonzero(np.bincount(others.item) > 1)),
-        ):
-            found.update(ratings.items[item] for item in items.tolist())
-    was_called_in = len(rated & disputed) >= MOSTLY_DISPUTED * len(rated) and doubled - rated
-    return rater if was_called_in else None
 
 
 def _nothing_double_coded(has_training: bool) -> InputError:
