@@ -1,6 +1,7 @@
 """Repeated readings and comparisons, and what the report says of them."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -229,3 +230,82 @@ def test_ama_puts_the_interval_of_g_in_parentheses(tmp_path):
     text = manuscript_of(tmp_path, sessions(occasions="1"), measures={"t": "a+b+c"}, **settings)
 
     assert re.search(r"G ?= 0\.\d+ \(95% CI, 0\.\d+-0\.\d+\); the largest", text)
+
+
+@pytest.mark.parametrize("raters", [("Ana",), ("Ana", "Ben")])
+def test_readings_that_took_several_days_are_still_two_readings(tmp_path, raters):
+    table = sessions(raters=raters)
+    day = 1 + table["item"] % 3 + 10 * (table["session"] == "2")
+    dated = table.assign(session=day.map("2027-03-{:02}".format))
+
+    by_round, by_date = (
+        results_of(tmp_path, one, variables=BOTH, occasion="session") for one in (table, dated)
+    )
+
+    def figures(result):
+        return [replace(one, pair=None) for own in result.intra_rater for one in own.estimates]
+
+    for name in BOTH:
+        assert figures(by_date[name]) == figures(by_round[name]) != []
+    assert "on two occasions" in manuscript_of(tmp_path, dated, variables=BOTH, occasion="session")
+
+
+def test_first_readings_from_different_occasions_are_pointed_out(tmp_path):
+    table = sessions()
+    late = table[(table.rater != "Ben") | (table.session != "1") | (table["item"] >= 15)]
+    settings = {"variables": {"size": {"level": "interval"}}, "occasion": "session"}
+
+    findings = results_of(tmp_path, late, **settings)["size"].findings
+
+    assert [one.message[:12] for one in findings if one.topic == "out_of_step"] == ["For 15 items"]
+    assert "different occasions" in manuscript_of(tmp_path, late, **settings)
+    assert "different occasions" not in manuscript_of(tmp_path, table, **settings)
+
+
+def test_one_repeated_item_gives_no_measurement_error(tmp_path):
+    table = sessions()
+    table = table[(table.session == "1") | (table["item"] == 0)]
+
+    text = manuscript_of(tmp_path, table, variables=BOTH, occasion="session")
+
+    assert "smallest detectable change was" not in text
+
+
+def test_one_coders_groups_are_compared_in_the_manuscript(tmp_path):
+    table = sessions(80, raters=("Ana",), noise=0)
+    table.loc[(table.site == "S") & (table.session == "2"), "seen"] = ["yes", "no"] * 20
+
+    text = manuscript_of(tmp_path, table, variables=["seen"], occasion="session", group_by="site")
+
+    assert "Intrarater reliability was higher in the group “N” (κ = 1.00)" in text
+    assert "Interrater" not in text
+
+
+def test_weights_are_not_called_the_authors_own_unless_they_are(tmp_path):
+    table = sessions(raters=("Ana", "Ben", "Cy"), occasions=("1",)).astype({"a": object})
+    table.loc[::9, "a"] = "N/A"
+
+    text = manuscript_of(
+        tmp_path, table, variables={"a": {"level": "ordinal", "off_scale": ["N/A"]}}
+    )
+
+    assert "alpha with the quadratic metric" in text
+    assert "by the authors" not in text
+
+
+def test_a_table_of_counts_says_nothing_of_who_the_raters_were(tmp_path):
+    table = pd.DataFrame({"item": range(40), "calm": np.arange(40) % 6})
+    table["tense"] = 5 - table["calm"]
+
+    text = manuscript_of(tmp_path, table, rater=None, count_columns=["calm", "tense"])
+
+    assert "Five coders per item rated 40 items." in text
+    assert not re.search("changing team|its own raters|every rater rated", text)
+
+
+def test_agreement_is_called_a_mean_over_items_where_their_ratings_differ_in_number(tmp_path):
+    table = sessions(raters=("Ana", "Ben", "Cy"), occasions=("1",))
+
+    even, uneven = (manuscript_of(tmp_path, one, variables=["seen"]) for one in (table, table[1:]))
+
+    assert ("averaged over items" in even, "averaged over items" in uneven) == (False, True)

@@ -95,7 +95,9 @@ class Estimator:
         if self.panel.has_slots and level == "nominal" and not np.ptp(self.panel.size):
             design = "crossed"  # Fleiss's kappa was made for equally many, changing raters
         if self.ratings.off_scale and not self.analysis.weights:
-            return "weighted_kappa_quadratic" if design == "pair" else "krippendorff_alpha_custom"
+            return (
+                "weighted_kappa_quadratic" if design == "pair" else "krippendorff_alpha_quadratic"
+            )
         if level == "nominal" and self.analysis.weights:
             return {"pair": "weighted_kappa_custom", "crossed": "fleiss_kappa_custom"}.get(
                 design, "krippendorff_alpha_custom"
@@ -267,14 +269,10 @@ class Estimator:
                     found[f"conger_kappa{ending}"] = kappa(metric, chance.per_rater)
                 found[f"gwet_ac2{ending}" if ending else "gwet_ac1"] = kappa(metric, chance.gwet)
                 found[f"brennan_prediger{ending}"] = kappa(metric, chance.uniform)
-                if ending != "_quadratic":  # that one is interval alpha
+                if ending != "_quadratic" or self.ratings.off_scale:  # else it is interval alpha
                     found[f"krippendorff_alpha{ending or '_nominal'}"] = partial(
                         alpha, panel, metric
                     )
-            if self.ratings.off_scale and not self.analysis.weights:
-                found["krippendorff_alpha_custom"] = partial(
-                    alpha, panel, self._weightings["_quadratic"]
-                )
             if self.ordered:
                 found["krippendorff_alpha_ordinal"] = partial(alpha, panel, Ranks())
         if self.ordered:

@@ -58,6 +58,7 @@ def estimate(result: VariableResult, ratings: Ratings, analysis: Analysis) -> Va
         result,
         by_occasion=each,
         differences=result.differences + differences.between_occasions(alike, coders, primary),
+        findings=(*result.findings, *facet_findings.out_of_step(occasions.n_out_of_step(coders))),
     )
     if coders.occasion is not None and not coders.categories:
         result = _with_all_readings(result, coders, analysis.confidence)

@@ -9,22 +9,46 @@ from irrflow.assess.reference import as_wrong, is_scale
 from irrflow.model.design import Design
 from irrflow.model.estimate import Estimate
 from irrflow.model.facets import IntraRater, OccasionResult
-from irrflow.model.ratings import Ratings
+from irrflow.model.ratings import Ints, Ratings
 from irrflow.settings.analysis import Analysis
-from irrflow.stats.arrays import members
+from irrflow.stats.arrays import members, row_keys, spans
 from irrflow.stats.repeatability import within_rater
 
 
 def occasions_as_raters(ratings: Ratings) -> Ratings:
     """Let the occasions take the raters' place. No item may have more than one rater."""
     design = ratings.design
+    occasion = np.zeros_like(ratings.rater) if ratings.occasion is None else ratings.occasion
+    names, reading = _readings(ratings.item, occasion, design.occasions)
     return replace(
         ratings,
-        raters=design.occasions,
-        rater=np.zeros_like(ratings.rater) if ratings.occasion is None else ratings.occasion,
+        raters=names,
+        rater=reading,
         occasion=None,
         design=Design(participant=design.participant, occasions=design.occasions),
     )
+
+
+def _readings(item: Ints, occasion: Ints, names: tuple[str, ...]) -> tuple[tuple[str, ...], Ints]:
+    """Where no item was read on every occasion, as with dates, number each item's own readings."""
+    size = np.bincount(item, minlength=1)
+    if len(np.unique(occasion[size[item] > 1])) <= size.max():
+        return names, occasion
+    reading = np.empty_like(occasion)
+    reading[np.lexsort((occasion, item))] = spans(np.zeros_like(size), size)
+    return tuple(f"reading {number + 1}" for number in range(size.max())), reading
+
+
+def n_out_of_step(coders: Ratings) -> int:
+    """Count the items that one coder first read on an occasion when another read them again."""
+    if coders.occasion is None:
+        return 0
+    own, together = (row_keys([coders.item, one]) for one in (coders.rater, coders.occasion))
+    earliest = np.full(own.max(initial=0) + 1, len(coders.design.occasions))
+    np.minimum.at(earliest, own, coders.occasion)
+    is_first = coders.occasion == earliest[own]
+    is_mixed = np.isin(together, together[~is_first]) & is_first
+    return len(np.unique(coders.item[is_mixed]))
 
 
 def on_each_occasion(coders: Ratings, analysis: Analysis) -> dict[str, Estimator]:

@@ -125,7 +125,7 @@ STATISTICS |= {
     f"krippendorff_alpha_{metric.lower()}": Statistic(
         f"Krippendorff’s alpha ({metric})", "α", "alpha", "krippendorff2004"
     )
-    for metric in ("nominal", "ordinal", "interval", "ratio", "linear", "custom", "MASI")
+    for metric in ("nominal", "ordinal", "interval", "ratio", *WEIGHTINGS, "MASI")
 }
 STATISTICS |= {
     f"{stem}_{weights}": Statistic(f"{name} ({weights} weights)", symbol, "kappa", source, sub)

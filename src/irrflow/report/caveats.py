@@ -16,7 +16,13 @@ from irrflow.report.text import Text, in_quotes, joined
 MOST_SPELLED_OUT = 2
 FEW_ITEMS = 30
 WIDE_INTERVAL = 0.2
-_ASSUMPTIONS = ("restricted_range", "non_normal_errors", "constant_rater", "reversed_codes")
+_ASSUMPTIONS = (
+    "restricted_range",
+    "non_normal_errors",
+    "constant_rater",
+    "reversed_codes",
+    "out_of_step",
+)
 
 
 class Caveats:

@@ -21,9 +21,18 @@ def _own(result: VariableResult) -> list[Difference]:
     return [one for one in result.differences if one.of != "models"]
 
 
+def _compared(context: ReportContext) -> list[VariableResult]:
+    """Where no item has two coders, the groups differ in the coders' agreement with themselves."""
+    return context.compared or [one.shown for one in context.variables if one.over_occasions]
+
+
+def _kind(context: ReportContext) -> Text:
+    return context.say("comparison.between" if context.compared else "comparison.within")
+
+
 def _tested(context: ReportContext) -> list[tuple[VariableResult, Difference]]:
     return [
-        (result, one) for result in context.compared for one in _own(result) if one.p is not None
+        (result, one) for result in _compared(context) for one in _own(result) if one.p is not None
     ]
 
 
@@ -65,7 +74,7 @@ def _spelled_out(context: ReportContext, result: VariableResult, one: Difference
     statistics = style.statistics(replace(estimate, p=one.p), with_p=True)
     return say(
         "comparison.higher" if one.is_significant else "comparison.alike",
-        subject=say("comparison.subject", variable=context.which(result)),
+        subject=say("comparison.subject", kind=_kind(context), variable=context.which(result)),
         first=first,
         second=second,
         statistics=say("comparison.difference", value=statistics.partition(" = ")[2]),
@@ -75,7 +84,7 @@ def _spelled_out(context: ReportContext, result: VariableResult, one: Difference
 def _low(context: ReportContext) -> Text:
     """Name the groups and occasions that miss a standard which the whole meets."""
     say, cases = context.say, []
-    for result in context.compared:
+    for result in _compared(context):
         if result.verdict == "missed":
             continue
         topics = {one.topic for one in result.findings if one.kind == "low_agreement"}
@@ -93,7 +102,7 @@ def _low(context: ReportContext) -> Text:
                     )
     if len(cases) > MOST_NAMED:
         cases = [say("comparison.many", n=len(cases), cases=cases[:MOST_NAMED])]
-    return say("comparison.low", cases=cases) if cases else ""
+    return say("comparison.low", kind=_kind(context), cases=cases) if cases else ""
 
 
 def _results(context: ReportContext) -> Iterator[Text]:
@@ -102,7 +111,7 @@ def _results(context: ReportContext) -> Iterator[Text]:
     if len(tested) > MOST_SPELLED_OUT:
         kinds = series(list(dict.fromkeys(one.of for _, one in tested)), "or")
         key = "comparison.some" if significant else "comparison.none"
-        yield say(key, n=len(significant), total=len(tested), kinds=kinds)
+        yield say(key, n=len(significant), total=len(tested), kind=_kind(context), kinds=kinds)
         tested = significant if len(significant) <= MOST_SPELLED_OUT else []
     yield from (_spelled_out(context, *pair) for pair in tested if pair[1].of == "groups")
     across = [(result, one) for result in context.compared for one in _own(result) if one.across]
@@ -121,7 +130,10 @@ def _results(context: ReportContext) -> Iterator[Text]:
 def _table(context: ReportContext) -> PrintedTable:
     style = context.style
 
-    def rows(result: VariableResult) -> Iterator[Row]:
+    compared = {result.name: result for result in _compared(context)}
+
+    def rows(variable: VariableResult) -> Iterator[Row]:
+        result = compared.get(variable.name, variable)
         for one in _own(result):
             sides = _sides(result, one.of)
             names = joined(one.between, " − ")
@@ -133,7 +145,7 @@ def _table(context: ReportContext) -> PrintedTable:
                 context.style.labelled(one.across) if one.across else DASH,
             ]
 
-    every = [one for result in context.variables for one in _own(result)]
+    every = [one for result in compared.values() for one in _own(result)]
     header = ["Comparison", "First", "Second", "Difference", context.ci_head, style.p_head]
     found, has_across = sections(context, rows), any(one.across for one in every)
     return table(
@@ -143,6 +155,7 @@ def _table(context: ReportContext) -> PrintedTable:
         found if has_across else without_last_column(found),
         holm=any(one.estimates[0].p_corrected is not None for one in every),
         across=has_across,
+        kind=_kind(context),
         shared=any(one.n_shared for one in every),
     )
 

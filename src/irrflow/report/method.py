@@ -124,6 +124,8 @@ class Method:
         say, noun = self.say, self.context.item
         if result.primary == "kendall_w":
             return say("design.ranked")
+        if result.study_design.are_counted:
+            return say("design.counted")
         if result.design == "nested":
             return say("design.nested", noun=noun)
         if result.design == "sparse" or result.study_design.has_slots:

@@ -173,10 +173,12 @@ def _errors(context: ReportContext) -> Iterator[Text]:
     for result in scored if len(scored) <= MOST_SPELLED_OUT else ():
         places = tables.error_places(result)
         own, whole = [one.estimates for one in repeaters(result)], [result.estimates]
+        if not (sem := _span(own, "sem_within", places)):
+            continue
         yield say(
             "repeats.errors",
             variable=context.which(result),
-            sem_within=_span(own, "sem_within", places),
+            sem_within=sem,
             change_within=_span(own, "repeatability", places),
             sem_between=_span(whole, "sem_agreement", places),
             change_between=_span(whole, "smallest_detectable_change", places),

@@ -59,8 +59,9 @@ def opening(context: ReportContext, *, is_brief: bool = False) -> Markup:
     chosen = "" if context.is_all_double_coded else how_chosen(context)
     fewest, most = _per_item(context)
     is_shared = is_brief and fewest < len(context.coders)
+    key = "who.slots" if context.has_slots else "who.shared" if is_shared else "who.team"
     return say(
-        "who.slots" if context.has_slots else "who.shared" if is_shared else "who.team",
+        "who.counted" if variables[0].study_design.are_counted else key,
         team=len(context.coders),
         each=context.style.numeral_range(fewest, most),
         rated=say(

@@ -7,6 +7,7 @@ import scipy
 
 from irrflow.model.estimate import Estimate, Interval
 from irrflow.model.ratings import Floats
+from irrflow.stats.kappa import too_few
 from irrflow.stats.panel import Panel
 from irrflow.stats.squares import squares_df
 
@@ -69,6 +70,8 @@ def _moments(panel: Panel) -> tuple[Floats, Floats]:
 def _root_mean(statistic: str, variance: Floats, panel: Panel, confidence: float) -> Estimate:
     """A small sample seldom shows the largest errors, so the upper limit counts its worst again."""
     n, value, tail = panel.n_items, float(variance.mean()) ** 0.5, (1 - confidence) / 2
+    if reason := too_few(n):
+        return Estimate(statistic, undefined=reason, n_items=n, confidence=confidence)
     result = Estimate(statistic, value, n_items=n, confidence=confidence)
     if not value or panel.n_clusters == 1:
         return result

@@ -90,6 +90,7 @@ def _summary_note(context: ReportContext) -> Iterator[Text]:
             "reliability.agreement",
             within=within if len(within) <= MOST_NAMED else say("reliability.tolerances"),
             sets=any(result.level == "multi" for result in results),
+            uneven=any(len(set(result.ratings_per_item)) > 1 for result in results),
         )
     if not all(selection.agreement(result) for result in results):
         yield say("reliability.no_agreement")
@@ -122,7 +123,7 @@ def _counted(context: ReportContext) -> Iterator[Text]:
     yield context.say(
         "reliability.only_shared" if usual == "items" else "reliability.items",
         noun=usual,
-        complete=not any(map(selection.has_gaps, context.compared)),
+        complete=not (context.has_slots or any(map(selection.has_gaps, context.compared))),
     )
     for noun, results in others:
         yield context.say("reliability.other_items", noun=noun, variables=_names(context, results))
