@@ -280,3 +280,16 @@ def test_no_cell_of_a_csv_opens_a_formula_and_each_reads_back(rows):
     assert [[cell.removeprefix("'") for cell in row] for row in written] == rows
     for cell in (cell for row in written for cell in row):
         assert not cell.lstrip().startswith(tuple("=+-@")) or re.fullmatch(r"[+-]1+", cell)
+
+
+@pytest.mark.parametrize("after", ['<span class="unbroken">.75</span>', "<i>p</i>", "<b>it</b>"])
+@needs_pango
+def test_no_line_ends_after_its_first_word_wherever_a_tag_meets_the_margin(after):
+    text = f"Across all of the coders it would reach {after} with one of them"
+    style = "<style>.unbroken { white-space: nowrap }</style>"
+    html = style + "".join(f'<p style="width:{width}px">{text}</p>' for width in range(200, 400))
+
+    pages = PdfReader(io.BytesIO(as_pdf(html, Path("none")))).pages
+
+    lines = [line.strip() for page in pages for line in page.extract_text().splitlines()]
+    assert sum(line.startswith("Across all of") for line in lines) == 200

@@ -15,6 +15,7 @@ from urllib.parse import quote
 from irrflow.locations import TEMPLATES
 
 _FONT_ADDRESS = re.compile(r"""url\(["']?font:([^"')]+)["']?\)""")
+_SPACE_BEFORE_TAG = re.compile(r" (?=<(?:i|b|a|bdi|span)[ >])")
 
 PANGO_ADVICE = (
     "No PDF was made, because the Pango library is missing; the HTML and Word reports do not need it.\n"
@@ -76,6 +77,8 @@ def as_pdf(html: str, overrides: Path) -> bytes:
         "SOURCE_DATE_EPOCH", "0"
     )  # or the embedded fonts would carry the time of day
     _collect_at_exit()
+    # Where only the space at the end of a text does not fit, WeasyPrint breaks after its first word.
+    html = _SPACE_BEFORE_TAG.sub("<span> </span>", html)
     return HTML(string=html, url_fetcher=Fetcher(allowed_protocols=["data"])).write_pdf()
 
 
