@@ -250,16 +250,21 @@ def test_readings_that_took_several_days_are_still_two_readings(tmp_path, raters
     assert "on two occasions" in manuscript_of(tmp_path, dated, variables=BOTH, occasion="session")
 
 
-def test_first_readings_from_different_occasions_are_pointed_out(tmp_path):
+@pytest.mark.parametrize("n_late", [15, 40])
+def test_first_readings_from_different_occasions_are_pointed_out_if_it_matters(tmp_path, n_late):
     table = sessions()
-    late = table[(table.rater != "Ben") | (table.session != "1") | (table["item"] >= 15)]
+    table = table[(table.rater != "Ben") | (table.session != "1") | (table["item"] >= n_late)]
+    late = table.assign(size=table["size"] + 6 * (table.session == "2"))
     settings = {"variables": {"size": {"level": "interval"}}, "occasion": "session"}
 
     findings = results_of(tmp_path, late, **settings)["size"].findings
 
-    assert [one.message[:12] for one in findings if one.topic == "out_of_step"] == ["For 15 items"]
+    assert [one.message[:12] for one in findings if one.topic == "out_of_step"] == [
+        f"For {n_late} items"
+    ]
     assert "different occasions" in manuscript_of(tmp_path, late, **settings)
-    assert "different occasions" not in manuscript_of(tmp_path, table, **settings)
+    # Where nothing changed, the items that are in step show that no harm was done.
+    assert ("different occasions" in manuscript_of(tmp_path, table, **settings)) == (n_late == 40)
 
 
 def test_one_repeated_item_gives_no_measurement_error(tmp_path):

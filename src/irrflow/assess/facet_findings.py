@@ -108,14 +108,13 @@ def _recurring_ids(result: VariableResult) -> Iterator[Finding]:
             return
 
 
-def out_of_step(n_items: int) -> Iterator[Finding]:
-    if n_items:
-        message = (
-            f"For {counted(n_items, 'item')}, one rater’s first reading is from an occasion on "
-            "which another gave a later one. So any change over time counts as disagreement in "
-            "the headline. The results for each occasion compare like with like."
-        )
-        yield Finding("assumption", "clear", message, topic="out_of_step")
+def out_of_step(n_items: int) -> Finding:
+    message = (
+        f"For {counted(n_items, 'item')}, one rater’s first reading is from an occasion on which "
+        "another gave a later one, so change over time counts as disagreement in the headline. "
+        "Report the results for each occasion, which compare like with like."
+    )
+    return Finding("assumption", "clear", message, topic="out_of_step")
 
 
 def of_one_rater(result: VariableResult) -> Iterator[Finding]:

@@ -6,14 +6,16 @@ from dataclasses import replace
 import numpy as np
 
 from irrflow.assess import decision_study, differences, facet_findings, occasions, recurring
-from irrflow.assess.estimator import led, panel_of
+from irrflow.assess.estimator import Estimator, led, panel_of
 from irrflow.assess.judge import banded, standard_of
-from irrflow.model.estimate import Estimate
-from irrflow.model.facets import find
+from irrflow.model.estimate import Estimate, Finding
+from irrflow.model.facets import find, value_of
 from irrflow.model.ratings import Ratings
 from irrflow.model.results import VariableResult
 from irrflow.settings.analysis import Analysis, Criteria
 from irrflow.stats.repeatability import between_raters_error
+
+NOTABLE_LOSS = 0.05
 
 
 def _coders(ratings: Ratings) -> Ratings:
@@ -58,12 +60,26 @@ def estimate(result: VariableResult, ratings: Ratings, analysis: Analysis) -> Va
         result,
         by_occasion=each,
         differences=result.differences + differences.between_occasions(alike, coders, primary),
-        findings=(*result.findings, *facet_findings.out_of_step(occasions.n_out_of_step(coders))),
+        findings=(*result.findings, *_out_of_step(result, coders, analysis)),
     )
     if coders.occasion is not None and not coders.categories:
         result = _with_all_readings(result, coders, analysis.confidence)
         result = _with_detectable_change(result, first, analysis)
     return decision_study.with_decision_study(result, first, analysis.confidence)
+
+
+def _out_of_step(result: VariableResult, coders: Ratings, analysis: Analysis) -> list[Finding]:
+    """A missed reading here and there is harmless, so say nothing unless the headline suffers."""
+    is_late, primary = occasions.out_of_step(coders), result.primary or ""
+    headline = value_of(result.estimates, primary)
+    if headline is None or not is_late.any():
+        return []
+    rest = Estimator(coders.take(~is_late).first_readings(), analysis)
+    can_tell = rest.panel.n_items and primary in rest.offered
+    without = rest.estimate(primary).estimate if can_tell else None
+    if without is not None and without < headline + NOTABLE_LOSS:
+        return []
+    return [facet_findings.out_of_step(len(np.unique(coders.item[is_late])))]
 
 
 def _with_all_readings(

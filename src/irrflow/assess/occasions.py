@@ -9,7 +9,7 @@ from irrflow.assess.reference import as_wrong, is_scale
 from irrflow.model.design import Design
 from irrflow.model.estimate import Estimate
 from irrflow.model.facets import IntraRater, OccasionResult
-from irrflow.model.ratings import Ints, Ratings
+from irrflow.model.ratings import Bools, Ints, Ratings
 from irrflow.settings.analysis import Analysis
 from irrflow.stats.arrays import members, row_keys, spans
 from irrflow.stats.repeatability import within_rater
@@ -39,16 +39,16 @@ def _readings(item: Ints, occasion: Ints, names: tuple[str, ...]) -> tuple[tuple
     return tuple(f"reading {number + 1}" for number in range(size.max())), reading
 
 
-def n_out_of_step(coders: Ratings) -> int:
-    """Count the items that one coder first read on an occasion when another read them again."""
+def out_of_step(coders: Ratings) -> Bools:
+    """Mark the readings of a coder who first read an item when another was reading it again."""
     if coders.occasion is None:
-        return 0
+        return np.zeros(len(coders.item), bool)
     own, together = (row_keys([coders.item, one]) for one in (coders.rater, coders.occasion))
     earliest = np.full(own.max(initial=0) + 1, len(coders.design.occasions))
     np.minimum.at(earliest, own, coders.occasion)
     is_first = coders.occasion == earliest[own]
     is_mixed = np.isin(together, together[~is_first]) & is_first
-    return len(np.unique(coders.item[is_mixed]))
+    return np.isin(own, own[is_mixed])
 
 
 def on_each_occasion(coders: Ratings, analysis: Analysis) -> dict[str, Estimator]:
