@@ -206,3 +206,15 @@ def test_a_settled_mean_between_two_steps_counts_but_a_code_off_the_scale_does_n
     found = of_settled(measure, {"a": {"1": "2.5", "2": "99"}, "b": {"1": "4", "2": "4"}}, {})
 
     assert found == {"1": 6.5}
+
+
+def test_a_second_reading_of_only_some_of_a_participants_items_is_accounted_for(tmp_path):
+    table = sessions()
+    is_lacking = (table.session == "2") & (table.rater == "Ben") & table["item"].isin([0, 1, 4])
+    settings = {"variables": SCORES, "occasion": "session"}
+
+    ratings = measured(tmp_path, table[~is_lacking], "mean(a) per child", **settings)
+
+    # Items 0 and 1 are the first child's, and 4 is the second's; 10 children × 2 × 2 in all.
+    assert len(ratings.value) == 40 - 2
+    assert [(note.text[:15], note.count) for note in ratings.notes] == [("scores left out", 2)]

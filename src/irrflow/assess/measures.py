@@ -16,6 +16,9 @@ from irrflow.notation.numbers import coefficient
 from irrflow.stats.arrays import occurrences, ratio, row_keys, sums
 
 UNSHARED = "items left out, as not all of the participant’s raters rated them"
+PARTIAL = (
+    "scores left out, as a later reading, reference or model lacks some of the participant’s items"
+)
 # Sums of decimals differ in their last bits by the order of adding, which is no disagreement.
 DIGITS = 12
 FEWEST_CORRELATED, OPPOSED = 10, -0.2
@@ -89,7 +92,9 @@ def per_participant(ratings: Ratings, names: Sequence[str], of_item: Ints) -> Ra
     rows = np.flatnonzero(shared[ratings.item])
     n_shared = np.bincount(of_item[shared], minlength=len(names))
     key = row_keys(column[rows] for column in (participant, ratings.rater, reading))
-    rows = rows[occurrences(key, len(key)) == n_shared[participant[rows]]]
+    is_whole = occurrences(key, len(key)) == n_shared[participant[rows]]
+    notes = (Note(UNSHARED, n_unshared), Note(PARTIAL, len(np.unique(key[~is_whole]))))
+    rows = rows[is_whole]
     # Each score takes its occasion from its earliest rating.
     rows = rows[np.argsort(_occasion(ratings)[rows], kind="stable")]
     key = row_keys(column[rows] for column in (participant, ratings.rater, reading))
@@ -115,7 +120,7 @@ def per_participant(ratings: Ratings, names: Sequence[str], of_item: Ints) -> Ra
         design=replace(ratings.design, participant=None),
         group=kept.group if is_grouped else None,
         groups=ratings.groups if is_grouped else (),
-        notes=(*ratings.notes, Note(UNSHARED, n_unshared)) if n_unshared else ratings.notes,
+        notes=(*ratings.notes, *(note for note in notes if note.count)),
         measure=replace(
             derivation,
             items_per_participant=(int(sizes.min()), int(sizes.max()))

@@ -87,6 +87,7 @@ def _boundaries(result: VariableResult) -> dict[str, str]:
     """Describe, for each category, the confusion that it is most often part of."""
     confused = result.most_confused
     total = sum(cell.count for cell in confused)
+    of_all = counted(total, "disagreement" if result.is_pair else "disagreeing pair")
     sentences: dict[str, str] = {}
     for cell in confused:
         if result.is_pair:
@@ -97,9 +98,7 @@ def _boundaries(result: VariableResult) -> dict[str, str]:
             )
         else:
             what = f"“{cell.first}” is confused with “{cell.second}”"
-        sentence = (
-            f"{what} in {cell.count:,} of {counted(total, 'disagreement')}: review that boundary."
-        )
+        sentence = f"{what} in {cell.count:,} of {of_all}: review that boundary."
         sentences.setdefault(cell.first, sentence)
         sentences.setdefault(cell.second, sentence)
     return sentences
