@@ -99,9 +99,9 @@ class Reader:
 
 
 def first_report(reader: Reader) -> None:
-    reader.begin("play", "demo")
+    reader.begin("play", "play")
     reader.photograph("start", "#drop", "#drop")
-    reader.drop("#drop", "demo/config/data/*.csv")
+    reader.drop("#drop", "play/config/data/*.csv")
     reader.choose("Level of engagement", "ordinal")
     reader.press("absent < low < moderate < high")
     reader.photograph("ratings", "h1", "#run", ".study")
@@ -113,11 +113,11 @@ def first_report(reader: Reader) -> None:
 
 def front_page(reader: Reader) -> None:
     """The example's report for the lab, beside the first page of its manuscript."""
-    reader.open_study("demo")
+    reader.open_study("play")
     reader.make_report()
     reader.open_report()
     lab = reader.cut(".answer", ".overview")
-    pdf = reader.folder / "demo/results/report.pdf"
+    pdf = reader.folder / "play/results/report.pdf"
     drawn = subprocess.check_output(["pdftoppm", "-png", "-singlefile", "-r", "200", pdf])
     paper = ImageOps.contain(Image.open(io.BytesIO(drawn)), (lab.height, lab.height))
     both = Image.new("RGB", (lab.width + MARGIN + paper.width, lab.height), "silver")
