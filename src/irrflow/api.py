@@ -29,6 +29,7 @@ from irrflow.readers.ratings.frame_cells import declared_order
 from irrflow.readers.ratings.frame_keys import Names, refusal
 from irrflow.readers.ratings.frames import from_memory
 from irrflow.settings.analysis import Analysis, Criteria
+from irrflow.settings.codebook import VariableOptions
 from irrflow.settings.config import Config, Part
 from irrflow.settings.file import validated
 from irrflow.settings.options import named_by
@@ -246,22 +247,28 @@ def measure(
     level: Level = "nominal" if wanted.count or wanted.share else "interval"
     shared: Common = {"item": item, "rater": rater, "cluster": wanted.per}
     parts = part_names(name, wanted, list(columns))
-    if categories is None and level == "interval" and hasattr(data, "iloc"):
-        categories = declared_order(data[[columns[part] for part in parts]], None)
+    is_declared = categories is None and level == "interval"
+    scales = {
+        one: declared_order(data, columns[one]) if is_declared else categories for one in parts
+    }
     readings = {
         part: _read(
             data,
-            "ordinal" if categories is not None and level == "interval" else level,
-            categories,
+            "ordinal" if scale is not None and level == "interval" else level,
+            scale,
             shared | {"value": columns[part]},
             group,
             occasion,
             {"occasion_order": list(Names(list(occasion_order)))},
         ).readings
-        for part in parts
+        for part, scale in scales.items()
     }
-    labels = [] if categories is None else list(Names(list(categories)))
-    options = ReadOptions(cluster=wanted.per, categories=labels)
+    codebook = {
+        part: VariableOptions(categories=list(Names(list(scale))))
+        for part, scale in scales.items()
+        if scale is not None
+    }
+    options = ReadOptions(cluster=wanted.per, variables=codebook)
     analysis = _checked(Analysis, confidence=confidence, icc_form=icc_form)
     ratings = derive(name, wanted, readings, options)
     return assess_variable([ratings], True, analysis, _checked(Criteria, standard=standard))

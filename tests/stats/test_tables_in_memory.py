@@ -157,3 +157,27 @@ def test_a_measure_takes_the_scale_of_ordered_categoricals():
     total = irrflow.measure(long, "sum(p, q)", item="id", rater="coder")
 
     assert total.headline.estimate == 1  # both coders' totals are 3, 5 and 6
+
+
+@pytest.mark.parametrize("other", ["float32", "Float32", "float64", "category"])
+@pytest.mark.parametrize("kind", ["float32", "Float32"])
+def test_a_narrow_float_is_the_number_that_was_typed(kind, other):
+    table = pd.DataFrame({"Ana": [0.1, 0.4, 0.7, 2.0, None], "Ben": [0.4, 0.7, 1.0, 3.0, 1.0]})
+    narrow = table.astype({"Ben": "float32"} if other == "category" else {})
+    narrow = narrow.astype({"Ana": kind, "Ben": other})
+    before = narrow.copy()
+
+    assert irrflow.percent_agreement(narrow, tolerance=0.3).estimate == 3 / 4
+    pd.testing.assert_frame_equal(narrow, before)
+
+
+def test_a_measure_adds_an_ordered_categorical_to_a_score():
+    steps = pd.Categorical.from_codes([0, 1, 1, 2, 2, 2], ["low", "some", "much"], ordered=True)
+    scores = [2.5, 1.5, 4, 3, 7, 7]
+    long = pd.DataFrame(
+        {"id": [1, 1, 2, 2, 3, 3], "coder": ["Ana", "Ben"] * 3, "p": steps, "q": scores}
+    )
+
+    total = irrflow.measure(long, "sum(p, q)", item="id", rater="coder")
+
+    assert total.headline.estimate == 1  # both coders' totals are 3.5, 6 and 10

@@ -109,12 +109,12 @@ def wide_cells(data: Any) -> Cells:
 
 def _in_one_type(frame: Any) -> NDArray[Any]:
     """Widened as it is, a float32 0.1 would no longer equal another column's 0.1."""
-    kinds = list(getattr(frame, "dtypes", ()))
-    if len(set(kinds)) > 1:
-        narrow = [
-            name for name, kind in zip(frame.columns, kinds, strict=True) if kind == "float32"
-        ]
-        frame = frame.astype(dict.fromkeys(narrow, str)).astype(dict.fromkeys(narrow, float))
+    if hasattr(frame, "iloc") and set(frame.dtypes) != {np.dtype(np.float32)}:
+        frame = frame.copy(deep=False)
+        for at, kind in enumerate(frame.dtypes):
+            own = kind.categories.dtype if hasattr(kind, "categories") else kind
+            if own.kind == "f" and own.itemsize == np.float32().itemsize:
+                frame.isetitem(at, widened(frame.iloc[:, at].to_numpy(float, na_value=np.nan)))
     return frame.to_numpy()
 
 
