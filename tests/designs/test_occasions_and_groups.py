@@ -247,6 +247,8 @@ def test_readings_that_took_several_days_are_still_two_readings(tmp_path, raters
 
     for name in BOTH:
         assert figures(by_date[name]) == figures(by_round[name]) != []
+        assert by_date[name].by_occasion == by_round[name].by_occasion
+        assert by_date[name].differences == by_round[name].differences
     assert "on two occasions" in manuscript_of(tmp_path, dated, variables=BOTH, occasion="session")
 
 

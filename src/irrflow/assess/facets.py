@@ -52,7 +52,7 @@ def estimate(result: VariableResult, ratings: Ratings, analysis: Analysis) -> Va
     result = replace(result, differences=differences.between_groups(first, analysis, primary))
     if is_within_only(ratings):
         return _within_only(result, ratings)
-    coders = _coders(ratings)
+    coders = occasions.in_rounds(_coders(ratings))
     parts = occasions.on_each_occasion(coders, analysis)
     each = occasions.by_occasion(parts, primary)
     alike = {one.occasion: parts[one.occasion] for one in each if find(one.estimates, primary)}

@@ -19,7 +19,7 @@ def occasions_as_raters(ratings: Ratings) -> Ratings:
     """Let the occasions take the raters' place. No item may have more than one rater."""
     design = ratings.design
     occasion = np.zeros_like(ratings.rater) if ratings.occasion is None else ratings.occasion
-    names, reading = _readings(ratings.item, occasion, design.occasions)
+    names, reading = _readings(ratings.item, occasion, design.occasions, "reading {}")
     return replace(
         ratings,
         raters=names,
@@ -29,14 +29,25 @@ def occasions_as_raters(ratings: Ratings) -> Ratings:
     )
 
 
-def _readings(item: Ints, occasion: Ints, names: tuple[str, ...]) -> tuple[tuple[str, ...], Ints]:
+def in_rounds(coders: Ratings) -> Ratings:
+    """Where a round of readings took several days, let the rounds be the occasions."""
+    if coders.occasion is None or not coders.design.occasions_are_dates:
+        return coders
+    own = row_keys([coders.item, coders.rater])
+    names, reading = _readings(own, coders.occasion, coders.design.occasions, "{}")
+    return replace(coders, occasion=reading, design=replace(coders.design, occasions=names))
+
+
+def _readings(
+    item: Ints, occasion: Ints, names: tuple[str, ...], label: str
+) -> tuple[tuple[str, ...], Ints]:
     """Where no item was read on every occasion, as with dates, number each item's own readings."""
     size = np.bincount(item, minlength=1)
     if len(np.unique(occasion[size[item] > 1])) <= size.max():
         return names, occasion
     reading = np.empty_like(occasion)
     reading[np.lexsort((occasion, item))] = spans(np.zeros_like(size), size)
-    return tuple(f"reading {number + 1}" for number in range(size.max())), reading
+    return tuple(label.format(number + 1) for number in range(size.max())), reading
 
 
 def out_of_step(coders: Ratings) -> Bools:

@@ -32,6 +32,7 @@ class Design:
     occasions: tuple[str, ...] = ()
     has_slots: bool = False
     are_counted: bool = False
+    occasions_are_dates: bool = False
 
     def without_key(self) -> "Design":
         """A key is no rater of the study, so results do not name it."""

@@ -14,6 +14,7 @@ from irrflow.readers.roles.rater_names import has_role
 from irrflow.settings.options import answered, option
 from irrflow.settings.reading import ReadOptions
 from irrflow.settings.segments import SegmentOptions
+from irrflow.stats.arrays import row_keys
 
 MOST_CHOICES = 16
 ANOTHER_QUESTION = "one more question follows"
@@ -66,7 +67,8 @@ def _preview(found: Arranged) -> str:
     if others := [name for name in names if has_role(name, options)]:
         parts[0] += f" beside {listed(others, 2)}"
     if gathered.occasions:
-        parts.append(f"{counted(len(gathered.occasions), 'reading')} each")
+        n_readings = max(np.bincount(row_keys([one.item, one.rater])).max() for one in variables)
+        parts.append(f"{counted(int(n_readings), 'reading')} each")
     n_items = max(int((np.bincount(one.item) > 1).sum()) for one in variables)
     parts.append(counted(n_items, "item"))
     if len(variables) > 1:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from irrflow.model.design import Design, Role
 from irrflow.model.errors import Problem, Problems, closest, listed, quoted
+from irrflow.readers.ratings.periods import DATE
 from irrflow.readers.roles.rater_names import is_among
 from irrflow.settings.options import option
 from irrflow.settings.reading import ReadOptions
@@ -41,4 +42,6 @@ def design_of(
     problems.raise_any()
     roles |= {one.rater: one.role for one in file_sets if one.rater and one.role != "coder"}
     are_counted = bool(options.count_columns)
-    return Design(roles, options.cluster, occasions, options.slots or are_counted, are_counted)
+    are_dates = bool(occasions) and all(map(DATE.fullmatch, occasions))
+    has_slots = options.slots or are_counted
+    return Design(roles, options.cluster, occasions, has_slots, are_counted, are_dates)
