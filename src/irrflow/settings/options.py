@@ -179,8 +179,13 @@ def _of_single_variables(given: Sequence[str]) -> dict[str, Any]:
         parts = next((one for one in candidates if standard_key(one[1]) in fields), None)
         if parts is None:
             near = closest(candidates[0][1], fields) if candidates else None
-            mend = f"Write it as in --for tone.{near or 'missing'}=VALUE."
-            raise InputError(Problem(f"--for {quoted(text)} names no setting of a variable.", mend))
+            mend = (
+                f"Write it as in --for tone.{near or 'missing'}=VALUE. A variable's own coefficient, "
+                "tolerance or standard goes under its name in the config."
+            )
+            raise InputError(
+                Problem(f"--for {quoted(text)} names no setting for reading a variable.", mend)
+            )
         key, value = standard_key(parts[1]), text[parts.end() :]
         kind = kind_of(fields[key])
         one = tuple(value.split()) if kind == "two" else value

@@ -34,7 +34,7 @@ class LayoutOptions(Settings):
         "The variables to read, by name.", {}, Group.COMMON, "COL", flag="--variable"
     )
     for_variable: dict[str, VariableOptions] = setting(
-        "Settings of one variable, which leave the choice of variables as it is.",
+        "How to read one variable, without changing the choice of variables.",
         {},
         Group.CODEBOOK,
         "VAR.KEY=VALUE",
