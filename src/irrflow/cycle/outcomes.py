@@ -15,6 +15,7 @@ from irrflow.model.ratings import Ratings
 from irrflow.notation.numbers import plain
 from irrflow.readers.formats import numerals
 from irrflow.readers.formats.labels import label_key
+from irrflow.readers.roles.rater_names import rater_called
 from irrflow.settings.config import Config
 from irrflow.settings.options import config_key
 
@@ -88,7 +89,7 @@ class Settler:
     def __init__(
         self, ratings: Ratings, config: Config, second_coders: Mapping[str, Collection[str]]
     ) -> None:
-        self.ratings, self.second_coders = ratings, second_coders
+        self.ratings, self.config, self.second_coders = ratings, config, second_coders
         self.label = cache(ratings.label)
         self.rules = config.consensus.rules(ratings.name)
         tolerance = 0 if ratings.categories else config.analysis(ratings.name).tolerance or 0
@@ -102,8 +103,8 @@ class Settler:
         self.scores = numerals.parse(ratings.categories)[0] if is_a_scale else None
 
     def _number(self, name: str) -> int | None:
-        keys = list(map(label_key, self.ratings.raters))
-        return keys.index(label_key(name)) if label_key(name) in keys else None
+        rater = rater_called(name, self.ratings.raters, self.config)
+        return self.ratings.raters.index(rater) if rater else None
 
     def _primary(self, name: str | None) -> int | None:
         """Unless named, it is the coder who rated more items than anyone else."""

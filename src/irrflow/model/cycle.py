@@ -238,6 +238,7 @@ class Settlement:
     n_by_rule: dict[SettlingRule, int] = field(default_factory=dict)
     n_unused: dict[str, int] = field(default_factory=dict)
     has_begun: bool = True
+    adjudicator_is_coder: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,12 +5,17 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from irrflow.model.errors import InputError, Problem, closest, listed, quoted
+from irrflow.model.estimate import Finding, Note
 from irrflow.model.ratings import Ratings
-from irrflow.readers.formats.labels import label_key
+from irrflow.readers.roles.rater_names import rater_called
+from irrflow.settings.config import Config
+from irrflow.settings.options import config_key
 from irrflow.stats.symmetry import chance_of_as_many
 
 MOSTLY_DISPUTED = 0.9
 BY_CHANCE = 0.01
+ADJUDICATED = "ratings by the adjudicator left out of the estimate"
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,15 +34,39 @@ class Adjudicator:
             name = f"{name} (adjudicating)"
             raters = (*raters, name)
         design = replace(ratings.design, roles={**ratings.design.roles, name: "adjudicator"})
-        return replace(ratings, raters=raters, rater=rater, design=design)
+        n_own = int((rater == raters.index(name)).sum())
+        notes = (*ratings.notes, Note(ADJUDICATED, n_own)) if n_own else ratings.notes
+        # That this rater follows the others is no longer a doubt.
+        findings = tuple(
+            one for one in ratings.findings if (one.kind, one.raters) != ("reading", (self.name,))
+        )
+        return replace(
+            ratings, raters=raters, rater=rater, design=design, notes=notes, findings=findings
+        )
 
 
-def called_in(variables: Sequence[Ratings], name: str | None) -> Adjudicator | None:
+def absent(variables: Sequence[Ratings], config: Config) -> list[Finding]:
+    """The adjudicator may have yet to begin, unless a rater of much the same name has done so."""
+    name, raters = config.consensus.adjudicator, variables[0].raters
+    if not name or rater_called(name, raters, config):
+        return []
+    cause = f"The adjudicator, {quoted(name)}, has no ratings (raters: {listed(raters)})."
+    correct = f"Correct {config_key('consensus.adjudicator')}"
+    near = closest(name, variables[0].raters_in("coder"))
+    if near and _called_in(variables, near):
+        raise InputError(Problem(cause, f"Did you mean {quoted(near)}? {correct}."))
+    return [
+        Finding("reading", "suggestive", f"{cause} {correct}, or add the ratings when they come.")
+    ]
+
+
+def called_in(variables: Sequence[Ratings], config: Config) -> Adjudicator | None:
     """A coder who rates like any other, and also has the last word, stays in the estimate."""
-    coders = variables[0].raters_in("coder")
-    rater = next((one for one in coders if label_key(one) == label_key(name or "")), None)
-    if rater is None:
-        return None
+    rater = rater_called(config.consensus.adjudicator, variables[0].raters_in("coder"), config)
+    return _called_in(variables, rater) if rater else None
+
+
+def _called_in(variables: Sequence[Ratings], rater: str) -> Adjudicator | None:
     rated, disputed, doubled = set[str](), set[str](), set[str]()
     for ratings in (one.independent() for one in variables):
         is_own = ratings.rater == ratings.raters.index(rater)

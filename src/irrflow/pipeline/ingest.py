@@ -13,7 +13,7 @@ from irrflow.model.errors import InputError, Problem, listed
 from irrflow.model.estimate import Finding, Note
 from irrflow.model.ratings import Bools, Ratings
 from irrflow.notation.numbers import agreeing, counted
-from irrflow.pipeline.adjudicator import called_in
+from irrflow.pipeline.adjudicator import absent, called_in
 from irrflow.pipeline.side_files import side_files
 from irrflow.pipeline.waiting import is_double_coded
 from irrflow.readers.formats.labels import fold, label_key, natural_key
@@ -39,12 +39,15 @@ def ingest(
     intake = read(side.exports, side.options, *side.sets, *more, lists=side.lists, listed_ids=ids)
     variables = [own[0] for own in intake.readings.values()]
     training = _training(variables, config, attempts, [one.sha256 for one in intake.sources])
-    adjudicator, drift = called_in(variables, config.consensus.adjudicator), config.drift
+    adjudicator, drift = called_in(variables, config), config.drift
+    doubts = absent(variables, config)
 
     def analysed(ratings: Ratings) -> Ratings:
         ratings = _without_training(ratings, training)
         if adjudicator:
             ratings = adjudicator.set_apart(ratings)
+        if doubts and ratings.name == variables[0].name:
+            ratings = replace(ratings, findings=(*ratings.findings, *doubts))
         if not drift.by:
             return ratings
         if config.group_by in (None, drift.by):  # then the ordered periods are the groups

@@ -15,6 +15,7 @@ from irrflow.model.errors import InputError, Problem, listed, quoted
 from irrflow.model.estimate import Finding
 from irrflow.model.results import StudyResult
 from irrflow.notation.numbers import counted
+from irrflow.pipeline.adjudicator import absent
 from irrflow.pipeline.anonymity import aliases, renamed
 from irrflow.pipeline.study import ingest_study
 from irrflow.pipeline.study_files import FINAL_DATA_ASKED_FOR
@@ -22,7 +23,7 @@ from irrflow.pipeline.wide_data import Described, wide_columns
 from irrflow.readers.formats.labels import fold, label_key
 from irrflow.readers.ratings.id_spellings import IdSpellings
 from irrflow.readers.read import Intake
-from irrflow.readers.roles.rater_names import current_name
+from irrflow.readers.roles.rater_names import current_name, rater_called
 from irrflow.settings.config import Config
 from irrflow.settings.options import by_door, config_key, option
 
@@ -69,6 +70,7 @@ def settle(study: Path, config: Config, write_sheet: bool = True) -> Settled:
         again = by_door("run this command again", "bring the sheet back here")
         lines.append(f"Fill in the Decision column, save, and {again}.")
     warnings = [_unused(name, count, config.variables) for name, count in found.n_unused.items()]
+    warnings += (one.message for one in absent(work.variables, config))
     warnings += (
         f"{path} was not read. If it holds the decisions, {how_to_return('Settle')}."
         for path in sheet_files.misnamed_for_consensus(study)
@@ -141,8 +143,14 @@ class _Settling:
     @property
     def settlement(self) -> Settlement:
         found = outcomes.tally(self.outcomes.values(), self.on_sheets.n_unused(self.outcomes))
+        coders, adjudicator = (
+            self.variables[0].raters_in("coder"),
+            self.config.consensus.adjudicator,
+        )
         return replace(
-            found, has_begun=bool(found.n_settled or sheet_files.for_consensus(self.study))
+            found,
+            has_begun=bool(found.n_settled or sheet_files.for_consensus(self.study)),
+            adjudicator_is_coder=bool(rater_called(adjudicator, coders, self.config)),
         )
 
     def write_sheet(self) -> tuple[Path, int] | None:

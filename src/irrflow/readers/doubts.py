@@ -10,7 +10,7 @@ from irrflow.readers.formats.labels import fold, wildcard
 from irrflow.readers.formats.table import Table
 from irrflow.readers.roles import reshape, vocabulary
 from irrflow.readers.roles.columns import named, profile, question
-from irrflow.readers.roles.dependence import Suspect, suspects
+from irrflow.readers.roles.dependence import Suspect, renamed_verdicts, suspects
 from irrflow.readers.roles.evidence import (
     FEWEST_ROWS,
     is_fixed_by,
@@ -21,7 +21,7 @@ from irrflow.readers.roles.layout import Layout
 from irrflow.readers.roles.leftovers import panels
 from irrflow.readers.roles.pairing import contradicting_column
 from irrflow.readers.roles.profile import ROWS_COMPARED
-from irrflow.readers.roles.rater_names import has_role
+from irrflow.readers.roles.rater_names import has_role, rater_called
 from irrflow.readers.roles.raters import are_stated
 from irrflow.readers.roles.sheets import is_left_out
 from irrflow.settings.options import option
@@ -113,8 +113,11 @@ def _suspects(found: Arranged) -> list[Suspect]:
         return []
     raters = gathered.variables[0].raters
     coders = {name for name in raters if not has_role(name, options)}
-    found_in_all = list(suspects(gathered.variables, raters, coders, gathered.layouts))
-    kept = {name for name in coders if fold(name) in map(fold, options.keep_raters)}
+    found_in_all = [
+        *renamed_verdicts(coders, options.rater_names),
+        *suspects(gathered.variables, raters, coders, gathered.layouts),
+    ]
+    kept = coders & {rater_called(name, raters, options) for name in options.keep_raters}
     if not kept:
         return found_in_all
     # The user has vouched for a kept rater's likeness to the others, so it counts against none.
@@ -124,8 +127,8 @@ def _suspects(found: Arranged) -> list[Suspect]:
 
 def _is_stated(rater: str, options: ReadOptions) -> bool:
     in_columns = any(coding.rater_columns for coding in options.codings) or options.column_pairs
-    named = map(fold, (*options.raters, *options.keep_raters))
-    return in_columns or fold(rater) in named
+    named = (*options.raters, *options.keep_raters)
+    return in_columns or any(rater_called(name, [rater], options) for name in named)
 
 
 def _check_ignored(tables: list[Table], found: Arranged, options: ReadOptions) -> None:

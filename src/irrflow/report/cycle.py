@@ -188,12 +188,17 @@ class CycleText:
         ways = {f"settlement.{rule}": n for rule, n in settlement.n_by_rule.items() if n}
         if decided := settled - sum(ways.values()):
             ways["settlement.decided" if how else "settlement.singly"] = decided
+        is_coder = settlement.adjudicator_is_coder
         which = "one" if total == 1 else "all" if settled == total else "some"
         return self.say(
             "settlement.recorded",
             count=self.say(f"settlement.{which}", total=total, n=settled),
             ways=[
-                self.say("settlement.way", way=self.say(key, how=how), n=f"{n:,}" * (len(ways) > 1))
+                self.say(
+                    "settlement.way",
+                    way=self.say(key, how=how, is_coder=is_coder),
+                    n=f"{n:,}" * (len(ways) > 1),
+                )
                 for key, n in ways.items()
             ],
         )

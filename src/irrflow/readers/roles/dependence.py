@@ -1,8 +1,9 @@
 """Raters who are none: a copy, a hidden leftover, a standard, or what the others settled on."""
 
 import re
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import reduce
 from itertools import combinations
 from typing import Protocol
 
@@ -17,13 +18,14 @@ from irrflow.readers.roles import vocabulary
 from irrflow.readers.roles.evidence import last_place
 from irrflow.readers.roles.layout import Layout
 from irrflow.readers.roles.profile import HUGE, spread
-from irrflow.settings.options import option
+from irrflow.settings.options import config_key, option
 from irrflow.stats.arrays import row_keys
 
 MOST_RATERS = 40
 LARGEST_TEAM = 7
 FEWEST_ALL_ALIKE = 30
-MOST_ROWS = 3000
+MOST_ROWS, MOST_VARIABLES = 3000, 50
+FEWEST_SETTLED = 4
 # How seldom a real rater would look derived before irrflow asks. A settled column mostly
 # stands last, and files and rows have no order.
 CHANCE_IF_LAST, CHANCE_IF_UNORDERED, CHANCE_OTHERWISE = 0.05, 0.008, 0.001
@@ -77,7 +79,11 @@ def suspects(
     if len(tested) < 2:
         return
     names = [raters[number] for number in tested]
-    ratings = _side_by_side(variables, tested, layouts[0].table)
+    variables, table = variables[:MOST_VARIABLES], layouts[0].table
+    most = MOST_ROWS // len(variables)
+    ratings = np.concatenate(
+        [_side_by_side(one, _shared([one], most), tested, table)[0] for one in variables]
+    )
     yield from _hidden(names, layouts)
     yield from _named_as_verdicts(names, ratings, in_rows=layouts[0].rater is not None)
     yield from _runs(names)
@@ -85,26 +91,52 @@ def suspects(
     yield from copies
     # Whoever has a copy never stands alone.
     rest = [at for at, name in enumerate(names) if all(name != one.raters[0] for one in copies)]
-    yield from _followers([names[at] for at in rest], ratings[:, rest], layouts)
+    settles = np.array(_rates_only_disputes(ratings[:, rest], FEWEST_SETTLED))
+    if len(variables) > 1 and len(rest) > 2:  # one who settles may fill in the item's whole row
+        items = _shared(variables, most)
+        parts = [_side_by_side(one, items, tested, table) for one in variables]
+        rows, item = map(np.concatenate, zip(*parts, strict=True))
+        settles |= _rates_only_disputes(rows[:, rest], FEWEST_SETTLED, item)
+    yield from _followers([names[at] for at in rest], ratings[:, rest], settles, layouts)
 
 
-def _side_by_side(variables: Sequence[Rated], raters: list[int], table: Table) -> Floats:
-    """Return readings × raters. A word gets a number that no mean of others can equal."""
-    parts = [np.zeros((0, len(raters)))]
-    for one in variables[:50]:
-        shared = spread(np.flatnonzero(np.bincount(one.item) > 1), MOST_ROWS // len(variables[:50]))
-        cells = np.flatnonzero(np.isin(one.item, shared) & np.isin(one.rater, raters))
-        keys = [one.item[cells]] + ([] if one.occasion is None else [one.occasion[cells]])
-        rows, labels = row_keys(keys), Column.of(one.cells.take(cells).cells()).mapped(label_key)
-        numbers, gaps = numerals.parse(labels.texts)[0], table.gaps(one.cells, one.name)
-        values = [
-            np.nan if text in gaps or not text else _word(at) if number is None else number
-            for at, (text, number) in enumerate(zip(labels.texts, numbers, strict=True))
-        ]
-        part = np.full((rows.max(initial=-1) + 1, len(raters)), np.nan)
-        part[rows, np.searchsorted(raters, one.rater[cells])] = np.array(values)[labels.codes]
-        parts.append(part.clip(-HUGE, HUGE))
-    return np.concatenate(parts)
+def renamed_verdicts(coders: Collection[str], names: Mapping[str, str]) -> Iterator[Suspect]:
+    """A standard is no coder for having a new name, though a master coder may be."""
+    for old, new in names.items():
+        was_verdict, is_verdict = map(vocabulary.is_verdict_on_raters, (old, new))
+        if (
+            was_verdict
+            and not is_verdict
+            and new in coders
+            and vocabulary.words(old) != ("master",)
+        ):
+            cause = (
+                f"{quoted(new)} is {quoted(old)} in the files, like a standard or a settled rating."
+            )
+            yield Suspect((new,), cause, _choices(new))
+
+
+def _shared(variables: Sequence[Rated], most: int) -> Ints:
+    """Return a sample of the items that have two ratings of some variable."""
+    each = [np.flatnonzero(np.bincount(one.item) > 1) for one in variables]
+    return spread(reduce(np.union1d, each), most)
+
+
+def _side_by_side(one: Rated, items: Ints, raters: list[int], table: Table) -> tuple[Floats, Ints]:
+    """Return readings × raters, and each row's item. A word gets a number that is no others' mean."""
+    cells = np.flatnonzero(np.isin(one.item, items) & np.isin(one.rater, raters))
+    keys = [one.item[cells]] + ([] if one.occasion is None else [one.occasion[cells]])
+    rows, labels = row_keys(keys), Column.of(one.cells.take(cells).cells()).mapped(label_key)
+    numbers, gaps = numerals.parse(labels.texts)[0], table.gaps(one.cells, one.name)
+    values = [
+        np.nan if text in gaps or not text else _word(at) if number is None else number
+        for at, (text, number) in enumerate(zip(labels.texts, numbers, strict=True))
+    ]
+    ratings = np.full((rows.max(initial=-1) + 1, len(raters)), np.nan)
+    ratings[rows, np.searchsorted(raters, one.rater[cells])] = np.array(values)[labels.codes]
+    item = np.zeros(len(ratings), np.intp)
+    item[rows] = keys[0]
+    return ratings.clip(-HUGE, HUGE), item
 
 
 def _word(place: int) -> float:
@@ -214,17 +246,22 @@ def _runs(names: list[str]) -> Iterator[Suspect]:
             yield Suspect(tuple(own), cause, choices)
 
 
-def _followers(names: list[str], ratings: Floats, layouts: list[Layout]) -> Iterator[Suspect]:
+def _followers(
+    names: list[str], ratings: Floats, settles: Bools, layouts: list[Layout]
+) -> Iterator[Suspect]:
     columns = [slot.rater for slot in layouts[0].slots if slot.rater]
-    chances, settles = chance_of_following(ratings), _rates_only_disputes(ratings, fewest=4)
-    for at in np.argsort(chances, kind="stable").tolist():
+    chances = chance_of_following(ratings)
+    for at in np.lexsort((chances, ~settles)).tolist():
         name, bar = names[at], CHANCE_IF_UNORDERED
         if len(set(columns)) > 1:
             bar = CHANCE_IF_LAST if name == columns[-1] else CHANCE_OTHERWISE
         if len(names) > LARGEST_TEAM and bar != CHANCE_IF_LAST:
             continue  # in a crowd, some always side with the majority
         if settles[at]:
-            cause = f"{quoted(name)} rated only items on which the other raters disagree."
+            cause = (
+                f"{quoted(name)} joins the other raters only on items where they disagree, "
+                f"as one would who is named under {config_key('consensus.adjudicator')}."
+            )
         elif chances[at] < bar:
             cause = f"{quoted(name)} never dissents from the other raters, as if derived from them."
         else:
@@ -279,9 +316,12 @@ def chance_of_following(
     return chances
 
 
-def _rates_only_disputes(ratings: Floats, fewest: int) -> list[bool]:
-    """Test each rater, as a third coder who is called in to settle would be."""
-    found = []
+def _rates_only_disputes(ratings: Floats, fewest: int, item: Ints | None = None) -> list[bool]:
+    """Test each rater, as a third coder who is called in to settle would be.
+
+    Rows of the same ``item`` count as one, which is disputed if any of them is.
+    """
+    found, unit = [], np.arange(len(ratings)) if item is None else item
     for at in range(ratings.shape[1]):
         others = np.delete(ratings, at, axis=1)
         compared = (~np.isnan(others)).sum(axis=1) > 1
@@ -289,7 +329,8 @@ def _rates_only_disputes(ratings: Floats, fewest: int) -> list[bool]:
             found.append(False)
             continue
         disputed = np.nanmax(others[compared], axis=1) > np.nanmin(others[compared], axis=1)
-        rated = ~np.isnan(ratings[compared, at])
+        rated, place = ~np.isnan(ratings[compared, at]), row_keys([unit[compared]])
+        disputed, rated = (np.bincount(place, one) > 0 for one in (disputed, rated))
         is_telling = fewest == 1 or disputed.mean() ** rated.sum() < CHANCE_OTHERWISE
         found.append(bool(rated.sum() >= fewest and disputed[rated].all() and is_telling))
     return found
