@@ -75,8 +75,7 @@ def _out_of_step(result: VariableResult, coders: Ratings, analysis: Analysis) ->
     if headline is None or not is_late.any():
         return []
     rest = Estimator(coders.take(~is_late).first_readings(), analysis)
-    can_tell = rest.panel.n_items and primary in rest.offered
-    without = rest.estimate(primary).estimate if can_tell else None
+    without = rest.value(primary) if rest.panel.n_items and primary in rest.offered else None
     if without is not None and without < headline + NOTABLE_LOSS:
         return []
     return [facet_findings.out_of_step(len(np.unique(coders.item[is_late])))]

@@ -87,7 +87,7 @@ def per_participant(ratings: Ratings, names: Sequence[str], of_item: Ints) -> Ra
     derivation, participant = ratings.measure, of_item[ratings.item]
     if derivation is None or ratings.parts is None:
         raise TypeError("only a measure can be scored per participant")
-    reading = _reading(ratings)
+    reading = ratings.reading()
     shared, n_unshared = _shared_items(ratings, participant, len(names), reading == 0)
     rows = np.flatnonzero(shared[ratings.item])
     n_shared = np.bincount(of_item[shared], minlength=len(names))
@@ -211,15 +211,6 @@ def _combined(parts: Floats, derivation: Derivation) -> Floats:
 
 def _occasion(ratings: Ratings) -> Ints:
     return np.zeros_like(ratings.item) if ratings.occasion is None else ratings.occasion
-
-
-def _reading(ratings: Ratings) -> Ints:
-    """Return 0 for a rater's first rating of an item, 1 for the second, and so on."""
-    cell = ratings.item * len(ratings.raters) + ratings.rater
-    order = np.lexsort((_occasion(ratings), cell))
-    reading = np.empty_like(order)
-    reading[order] = np.arange(len(order)) - np.searchsorted(cell[order], cell[order])
-    return reading
 
 
 def _shared_items(

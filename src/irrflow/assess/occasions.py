@@ -11,15 +11,14 @@ from irrflow.model.estimate import Estimate
 from irrflow.model.facets import IntraRater, OccasionResult
 from irrflow.model.ratings import Bools, Ints, Ratings
 from irrflow.settings.analysis import Analysis
-from irrflow.stats.arrays import members, row_keys, spans
+from irrflow.stats.arrays import members, row_keys
 from irrflow.stats.repeatability import within_rater
 
 
 def occasions_as_raters(ratings: Ratings) -> Ratings:
     """Let the occasions take the raters' place. No item may have more than one rater."""
     design = ratings.design
-    occasion = np.zeros_like(ratings.rater) if ratings.occasion is None else ratings.occasion
-    names, reading = _readings(ratings.item, occasion, design.occasions, "reading {}")
+    names, reading = _readings(ratings, "reading {}")
     return replace(
         ratings,
         raters=names,
@@ -33,21 +32,18 @@ def in_rounds(coders: Ratings) -> Ratings:
     """Where a round of readings took several days, let the rounds be the occasions."""
     if coders.occasion is None or not coders.design.occasions_are_dates:
         return coders
-    own = row_keys([coders.item, coders.rater])
-    names, reading = _readings(own, coders.occasion, coders.design.occasions, "{}")
+    names, reading = _readings(coders, "{}")
     return replace(coders, occasion=reading, design=replace(coders.design, occasions=names))
 
 
-def _readings(
-    item: Ints, occasion: Ints, names: tuple[str, ...], label: str
-) -> tuple[tuple[str, ...], Ints]:
+def _readings(ratings: Ratings, label: str) -> tuple[tuple[str, ...], Ints]:
     """Where no item was read on every occasion, as with dates, number each item's own readings."""
-    size = np.bincount(item, minlength=1)
-    if len(np.unique(occasion[size[item] > 1])) <= size.max():
-        return names, occasion
-    reading = np.empty_like(occasion)
-    reading[np.lexsort((occasion, item))] = spans(np.zeros_like(size), size)
-    return tuple(label.format(number + 1) for number in range(size.max())), reading
+    occasion = np.zeros_like(ratings.rater) if ratings.occasion is None else ratings.occasion
+    cell = row_keys([ratings.item, ratings.rater])
+    size = np.bincount(cell, minlength=1)
+    if len(np.unique(occasion[size[cell] > 1])) <= size.max():
+        return ratings.design.occasions, occasion
+    return tuple(label.format(number + 1) for number in range(size.max())), ratings.reading()
 
 
 def out_of_step(coders: Ratings) -> Bools:
@@ -55,9 +51,7 @@ def out_of_step(coders: Ratings) -> Bools:
     if coders.occasion is None:
         return np.zeros(len(coders.item), bool)
     own, together = (row_keys([coders.item, one]) for one in (coders.rater, coders.occasion))
-    earliest = np.full(own.max(initial=0) + 1, len(coders.design.occasions))
-    np.minimum.at(earliest, own, coders.occasion)
-    is_first = coders.occasion == earliest[own]
+    is_first = coders.reading() == 0
     is_mixed = np.isin(together, together[~is_first]) & is_first
     return np.isin(own, own[is_mixed])
 

@@ -134,6 +134,14 @@ class Ratings:
         """Return the coders' first readings, from which alone the headline is estimated."""
         return (self.take(self.given_by("coder")) if self.design.roles else self).first_readings()
 
+    def reading(self) -> Ints:
+        """Return 0 for a rater's first rating of an item, 1 for the second, and so on."""
+        cell = self.item * len(self.raters) + self.rater
+        order = np.lexsort((cell,) if self.occasion is None else (self.occasion, cell))
+        reading = np.empty_like(order)
+        reading[order] = np.arange(len(order)) - np.searchsorted(cell[order], cell[order])
+        return reading
+
     def first_readings(self) -> "Ratings":
         """Return each rater's earliest rating of each item, unless they had ruled it out before."""
         if self.occasion is None:

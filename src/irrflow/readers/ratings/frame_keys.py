@@ -137,7 +137,7 @@ def _aligned(given: Any, data: Any) -> Any:
     if is_shared.all() and given.index.is_unique:
         return given.reindex(data.index)
     is_numbered = any(np.array_equal(one.index, np.arange(len(one))) for one in (given, data))
-    if is_shared.any() and not (is_numbered and not is_shared.all()):
+    if is_shared.any() and (is_shared.all() or not is_numbered):
         raise refusal(
             "The index of the cluster=, group= or occasion= does not match that of the data.",
             "Give both the same index or, to match them by position, pass .to_numpy().",

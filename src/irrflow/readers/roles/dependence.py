@@ -81,9 +81,11 @@ def suspects(
     names = [raters[number] for number in tested]
     variables, table = variables[:MOST_VARIABLES], layouts[0].table
     most = MOST_ROWS // len(variables)
-    ratings = np.concatenate(
-        [_side_by_side(one, _shared([one], most), tested, table)[0] for one in variables]
-    )
+    samples = [_shared([one], most) for one in variables]
+    parts = [
+        _side_by_side(one, own, tested, table) for one, own in zip(variables, samples, strict=True)
+    ]
+    ratings = np.concatenate([rows for rows, _ in parts])
     yield from _hidden(names, layouts)
     yield from _named_as_verdicts(names, ratings, in_rows=layouts[0].rater is not None)
     yield from _runs(names)
@@ -94,7 +96,8 @@ def suspects(
     settles = np.array(_rates_only_disputes(ratings[:, rest], FEWEST_SETTLED))
     if len(variables) > 1 and len(rest) > 2:  # one who settles may fill in the item's whole row
         items = _shared(variables, most)
-        parts = [_side_by_side(one, items, tested, table) for one in variables]
+        if not all(np.array_equal(own, items) for own in samples):
+            parts = [_side_by_side(one, items, tested, table) for one in variables]
         rows, item = map(np.concatenate, zip(*parts, strict=True))
         settles |= _rates_only_disputes(rows[:, rest], FEWEST_SETTLED, item)
     yield from _followers([names[at] for at in rest], ratings[:, rest], settles, layouts)

@@ -166,9 +166,11 @@ class _Rows:
                 chance = 1
             # Any item may match an order statistic that is a common score.
             in_order = bar == COINCIDENCE_IF_APART and n_near < 3
+            # Whoever summed up may have counted missing codes.
+            summed = [rated, others] if len(rated) < len(others) else [others]
             matched = {
                 name
-                for rows in (rated, others)  # whoever summed up may have counted missing codes
+                for rows in summed
                 for name, result in self._statistics_of(position, rows, in_order).items()
                 if abs(result - own) <= tolerance
                 # A mean of 3 may as well be a rating of 3, and then the other raters' are too.
